@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times Snowflake's Python connector against each server given.
+"""Times Snowflake's Python connector and its Go driver against each server given.
 
     snowflake_latency.py 'tarn=bin/tarn up --data-dir {dir} --port {port}' ['other=COMMAND' ...]
 
@@ -11,6 +11,7 @@ import json
 import os
 import socket
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -68,6 +69,12 @@ def median_ms(runs: int, step: Callable[[], object], want: object, clock: Clock 
     return round(statistics.median(took), 2)
 
 
+def measure_in_go(port: int) -> dict[str, float]:
+    module = Path(__file__).parent.parent / "tests" / "snowflake"
+    figures: dict[str, float] = json.loads(subprocess.check_output(["go", "run", "./latency", str(port)], cwd=module))
+    return figures
+
+
 def measure(server: Server) -> dict[str, float]:
     server.launch()
     try:
@@ -84,6 +91,7 @@ def measure(server: Server) -> dict[str, float]:
                 "fetch_100k_rows": median_ms(15, count_rows, ROWS),
                 "of_it_client_cpu": median_ms(15, count_rows, ROWS, time.process_time),
                 "fetch_100k_pandas": median_ms(15, lambda: len(run("SELECT * FROM wide").fetch_pandas_all()), ROWS),
+                **measure_in_go(server.port),
             }
     finally:
         server.kill()

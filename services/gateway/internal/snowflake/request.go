@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/gin-gonic/gin"
@@ -100,13 +101,31 @@ func (p *parameters) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// parametersOf reads what the warehouse says of a session's parameters.
+// readParameters is a list of parameters, and what was read from it.
+type readParameters struct {
+	text  string
+	found parameters
+}
+
+// lastParameters spares reading the list that comes with every result, and seldom changes.
+var lastParameters atomic.Pointer[readParameters]
+
+// parametersOf reads what the warehouse says of a session's parameters. The caller must not change them.
 func parametersOf(state *warehousev1.SessionState) parameters {
+	last := lastParameters.Load()
+	if text := state.GetParametersJson(); last == nil || last.text != text {
+		last = &readParameters{text, parseParameters(text)}
+		lastParameters.Store(last)
+	}
+	return last.found
+}
+
+func parseParameters(text string) parameters {
 	var listed []struct {
 		Name  string
 		Value scalar
 	}
-	_ = json.Unmarshal([]byte(state.GetParametersJson()), &listed) // Without them, the defaults hold.
+	_ = json.Unmarshal([]byte(text), &listed) // Without them, the defaults hold.
 	found := make(parameters, len(listed))
 	for _, parameter := range listed {
 		if parameter.Value.text != nil {

@@ -8,13 +8,14 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"tarn/internal/sql/arrowschema"
 	"tarn/internal/sql/types"
 )
 
-// Batch builds a result from Go values: nil, or the string, bool, int32, int64, time.Time,
+// Batch builds a result from Go values: nil, or the string, bool, int32, int64, float64, decimal128.Num, time.Time,
 // []string or map[string]string that the column's type calls for. Any other value is a bug, and panics.
 func Batch(columns []types.Field, rows [][]any) arrow.RecordBatch {
 	builder := array.NewRecordBuilder(memory.DefaultAllocator, arrowschema.Of(columns))
@@ -41,6 +42,8 @@ func appendValue(builder array.Builder, value any) {
 		builder.(*array.Int64Builder).Append(value)
 	case float64:
 		builder.(*array.Float64Builder).Append(value)
+	case decimal128.Num:
+		builder.(*array.Decimal128Builder).Append(value)
 	case []any:
 		fields := builder.(*array.StructBuilder)
 		fields.Append(true)

@@ -291,15 +291,18 @@ func (r *run) query(query *syntax.Query) error {
 
 // stream answers with the rows of a plan.
 func (r *run) stream(node plan.Node, at sqlerr.Pos) error {
+	columns := r.resultFields(node)
+	if len(columns) == 0 {
+		return sqlerr.Missing(at, "a result with no columns")
+	}
+	if row, ok := literalRow(node, columns); ok {
+		return r.answer(columns, row)
+	}
 	sql, err := emit.Query(functions.ForClient(node), r.env.Zone)
 	if err != nil {
 		return err
 	}
 	r.cfg.Log.DebugContext(r.ctx, "compiled a query", "sql", r.loggable(sql))
-	columns := r.resultFields(node)
-	if len(columns) == 0 {
-		return sqlerr.Missing(at, "a result with no columns")
-	}
 	if types.Struct(columns...).Depth() > deepestType {
 		return sqlerr.New(sqlerr.StatementTooComplex, "The type of a column is nested too deeply.")
 	}
