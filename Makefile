@@ -112,7 +112,7 @@ lint-go: $(TOOLS)/golangci-lint
 	go vet ./... ./tests/process/... ./tests/snowflake/...
 	$(TOOLS)/golangci-lint run ./... ./tests/process/... ./tests/snowflake/...
 
-PROTO_TOOLS := $(TOOLS)/buf $(TOOLS)/protoc-gen-go $(TOOLS)/protoc-gen-go-grpc
+PROTO_TOOLS := $(TOOLS)/buf $(TOOLS)/protoc-gen-go $(TOOLS)/protoc-gen-go-grpc $(TOOLS)/thrift
 
 lint-proto: $(PROTO_TOOLS)
 	$(TOOLS)/buf lint
@@ -128,6 +128,7 @@ lint-shell: $(TOOLS)/shellcheck
 
 generate: $(PROTO_TOOLS)
 	$(TOOLS)/buf generate
+	scripts/generate-thrift.sh >services/gateway/internal/thrift/tcli/tcli.go
 
 clean:
 	rm -rf bin .tools $(VENV) web/node_modules web/dist/app tests/mcp/node_modules tests/drivers/node_modules

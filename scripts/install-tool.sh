@@ -40,6 +40,7 @@ buf) prebuilt 1.66.0 || compiled github.com/bufbuild/buf/cmd/buf@v1.66.0 ;;
 golangci-lint) prebuilt 2.12.2 || compiled github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2 ;;
 protoc-gen-go) compiled google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12 ;;
 protoc-gen-go-grpc) compiled google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2 ;;
+thrift) prebuilt 0.22.0 thrift-compiler thrift || already_installed ;;
 shellcheck) prebuilt 0.11.0 || already_installed ;;
 # This release has BuildKit's client built in. Later ones need a buildx that states its version.
 docker-compose) prebuilt 2.39.2 || already_installed ;;
