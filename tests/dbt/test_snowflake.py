@@ -1,8 +1,11 @@
-"""One project, built twice. dbt runs in this process, because importing it takes longer than a build."""
+"""One project for dbt-snowflake, built twice."""
 
 import json
+from urllib.parse import urlsplit
 
-from dbt.cli.main import dbtRunner
+import pytest
+from dbt_harness import dbt, enter_project, succeed
+from snowflake_client import log_in
 
 TEA, RYE, OATS = "tea", "baker's rye", "oats"
 NODES = 11
@@ -15,16 +18,21 @@ CHANGED_ORDERS = """id,item,amount,updated_at
 """
 
 
-def dbt(*arguments):
-    outcome = dbtRunner().invoke(list(arguments))
-    assert outcome.exception is None
-    return outcome
+@pytest.fixture
+def project(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("TARN_PORT", str(urlsplit(server.url).port))
+    return enter_project("snowflake", tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def rows(server):
+    """Runs a query in the project's schema."""
+    with log_in(server.url, "shop", schema="analytics") as connection:
+        yield lambda text: connection.cursor().execute(text).fetchall()
 
 
 def build():
-    results = dbt("build").result
-    assert [(r.node.name, r.message) for r in results if r.status not in ("success", "pass")] == []
-    assert len(results) == NODES
+    assert len(succeed("build")) == NODES
 
 
 def test_a_project_follows_its_source(project, rows):
