@@ -21,6 +21,7 @@ Usage:
   tarn up              run Tarn: every service, in one process
   tarn sql             run SQL on a running Tarn
   tarn load            load files from this machine into a table of a running Tarn
+  tarn connect CLIENT  print the settings that point a client at a running Tarn
   tarn mcp             offer a running Tarn to an agent, over standard input and output
   tarn serve NAME      run one service: gateway, metastore, scheduler, storage, vault or warehouse
   tarn spark install   set up the Spark on which jobs run
@@ -75,6 +76,8 @@ func dispatch(ctx context.Context, command string, args []string, stdin io.Reade
 		return sql(ctx, args, stdin, stdout, stderr)
 	case "load":
 		return loadFiles(ctx, args, stdin, stdout, stderr)
+	case "connect":
+		return printSettings(ctx, args, stdout, stderr)
 	case "mcp":
 		return serveAgent(ctx, args, stdin, stdout, stderr)
 	case "serve":

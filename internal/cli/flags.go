@@ -13,28 +13,34 @@ import (
 type command struct {
 	*pflag.FlagSet
 	summary string
+	// operand names, in the usage, the one argument that may stand among the flags.
+	operand string
 }
 
 func newCommand(name, summary string) command {
 	flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
-	return command{flags, summary}
+	return command{FlagSet: flags, summary: summary}
 }
 
 // parse sets each flag from args, or else from its variable. For --help it
 // prints the usage and returns pflag.ErrHelp.
 func (c command) parse(args []string, stdout io.Writer) error {
+	usage, operands := c.Name(), 0
+	if c.operand != "" {
+		usage, operands = usage+" ["+c.operand+"]", 1
+	}
 	err := c.Parse(args)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
-		say(stdout, "%s\n\nUsage: %s [flags]\n\n%s\n", c.summary, c.Name(), c.FlagUsages())
+		say(stdout, "%s\n\nUsage: %s [flags]\n\n%s\n", c.summary, usage, c.FlagUsages())
 		say(stdout, "Each flag is also a variable: --some-flag is TARN_SOME_FLAG. A flag wins over its variable.\n")
 		return err
 	case err != nil:
 		return usagef(c.Name(), "%v", err)
-	case c.NArg() > 0:
-		return usagef(c.Name(), "did not expect the argument %q", c.Arg(0))
+	case c.NArg() > operands:
+		return usagef(c.Name(), "did not expect the argument %q", c.Arg(operands))
 	}
 	c.VisitAll(func(flag *pflag.Flag) {
 		if err == nil {

@@ -3,11 +3,17 @@ package connect
 const (
 	inCode      = "Code"
 	inShell     = "Command line"
+	asDriver    = "SQL drivers"
 	asSnowflake = "Snowflake"
 	forTools    = "Configuration"
 	forAgents   = "Agents"
 )
 
+// noProbes keeps Snowflake's drivers from asking cloud metadata addresses where they run.
+const noProbes = "export SNOWFLAKE_DISABLE_PLATFORM_DETECTION=true"
+
+// clients is in the order of the listing. To add one, write a row here and snippets/ID.txt, give it a test that
+// uses its output, and run this package's tests with -update to rewrite docs/connect.md.
 var clients = []Snippet{
 	{
 		ID: "python", Group: inCode, Title: "Python SDK", Language: "python", Install: "pip install databricks-sdk",
@@ -16,6 +22,28 @@ var clients = []Snippet{
 	{
 		ID: "delta-rs", Group: inCode, Title: "delta-rs", Language: "python", Install: "pip install databricks-sdk deltalake pyarrow",
 		Summary: "Every table is a Delta table in a folder. On the machine that has the lake, another engine reads it directly.",
+	},
+	{
+		ID: "python-sql", Group: asDriver, Title: "Python SQL connector", Language: "python",
+		Install: "pip install 'databricks-sql-connector[pyarrow]'",
+		Summary: "Without _connection_uri, the connector dials port 443 whatever the address says.",
+	},
+	{
+		ID: "sqlalchemy", Group: asDriver, Title: "SQLAlchemy", Language: "python", Install: "pip install databricks-sqlalchemy",
+		Summary: "The dialect ignores a port in the URL, so the address goes in connect_args. With telemetry on, it waits half a minute for port 443.",
+	},
+	{
+		ID: "jdbc", Group: asDriver, Title: "JDBC", Language: "text", Use: "DriverManager.getConnection, or to your SQL tool",
+		Summary: "For com.databricks:databricks-jdbc. Without the last two settings, the driver sends a request to port 443. UseThriftClient=0 selects its REST mode.",
+	},
+	{
+		ID: "go", Group: asDriver, Title: "Go", Language: "text", Use: `sql.Open("databricks", ...)`,
+		Install: "go get github.com/databricks/databricks-sql-go",
+		Summary: "The DSN for databricks-sql-go. With telemetry on, the driver sends a request to port 443.",
+	},
+	{
+		ID: "node", Group: asDriver, Title: "Node.js", Language: "json", Use: "new DBSQLClient().connect", Install: "npm install @databricks/sql",
+		Summary: "This driver speaks only TLS, so the options carry the certificate of Tarn's own authority. NODE_EXTRA_CA_CERTS may name a file with it instead.",
 	},
 	{
 		ID: "tarn-sql", Group: inShell, Title: "tarn sql", Language: "shell",
@@ -34,16 +62,35 @@ var clients = []Snippet{
 		Summary: `A profile beside your real workspaces. Choose it with WorkspaceClient(profile="tarn") or DATABRICKS_CONFIG_PROFILE.`,
 	},
 	{
+		ID: "dbt", Group: forTools, Title: "dbt-databricks", Language: "yaml", File: "profiles.yml", Install: "pip install dbt-databricks",
+		Summary: "Choose the profile with dbt build --profile tarn.",
+	},
+	{
 		ID: "airflow", Group: forTools, Title: "Airflow", Language: "shell", Install: "pip install apache-airflow-providers-databricks",
-		Summary: "The default connection of Airflow's Databricks provider. Its operators then run jobs and statements here.",
+		Summary: "The default connection of Airflow's Databricks provider. The operators that use the SQL connector read the extras.",
 	},
 	{
 		ID: "snowflake-python", Group: asSnowflake, Title: "Python connector", Language: "python", Install: "pip install snowflake-connector-python",
 		Summary: "Snowflake's own connector, 4 or 5, over the same tables. Any account, user and password will do.",
 	},
 	{
-		ID: "snowflake-addresses", Group: asSnowflake, Title: "Go, JDBC and Node.js", Language: "shell",
-		Summary: "The address that each of Snowflake's other drivers takes: a DSN, a JDBC URL, and the accessUrl of createConnection.",
+		ID: "snowflake-jdbc", Group: asSnowflake, Title: "snowflake-jdbc", Language: "text", Use: "DriverManager.getConnection, or to your SQL tool",
+		Summary: "Without disablePlatformDetection, the driver probes cloud metadata addresses at login.",
+	},
+	{
+		ID: "snowflake-go", Group: asSnowflake, Title: "gosnowflake", Language: "text", Use: `sql.Open("snowflake", ...)`, Environment: noProbes,
+		Install: "go get github.com/snowflakedb/gosnowflake",
+		Summary: "The DSN for Snowflake's Go driver. Without the variable, it probes cloud metadata addresses.",
+	},
+	{
+		ID: "snowflake-node", Group: asSnowflake, Title: "snowflake-sdk", Language: "json", Use: "snowflake.createConnection", Environment: noProbes,
+		Install: "npm install snowflake-sdk",
+		Summary: "The options for Snowflake's Node.js driver. Without the variable, it probes cloud metadata addresses.",
+	},
+	{
+		ID: "snowflake-dbt", Group: asSnowflake, Title: "dbt-snowflake", Language: "yaml", File: "profiles.yml", Environment: noProbes,
+		Install: "pip install dbt-snowflake",
+		Summary: "Choose the profile with dbt build --profile tarn. The database and the schema are created at login.",
 	},
 	{
 		ID: "snowflake-api", Group: asSnowflake, Title: "SQL API", Language: "shell",
@@ -62,5 +109,5 @@ var clients = []Snippet{
 // trust comes first where clients would refuse the server's certificate.
 var trust = Snippet{
 	ID: "trust", Group: "HTTPS", Title: "Trust the certificate", Language: "shell",
-	Summary: "This address has a certificate from Tarn's own authority. Run this first, in the shell that starts your client.",
+	Summary: "For an https address whose certificate is from Tarn's own authority. Run this first, in the shell that starts your client.",
 }

@@ -1,4 +1,5 @@
-// Package connect is the one source of the snippets that point each client at a Tarn. They run as they are given.
+// Package connect is the one source of the snippets that point each client at a Tarn: for `tarn connect`, the
+// Connect page and docs/connect.md. A snippet is whole, so a program can use it as it is given.
 package connect
 
 import (
@@ -6,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -17,8 +19,10 @@ type Target struct {
 	URL string
 	// WarehouseID and Table, a full name, are empty if the server has none.
 	WarehouseID, Table string
-	// PrivateCA is set if the server's certificate comes from its own authority.
-	PrivateCA bool
+	// Catalog and Schema are where a driver's session starts. Each snippet has defaults.
+	Catalog, Schema string
+	// Authority is the certificate, in PEM, of the server's own authority. It is empty if the server has none.
+	Authority string
 }
 
 // Snippet is what one client needs.
@@ -29,10 +33,14 @@ type Snippet struct {
 	Summary string `json:"summary"`
 	// Install is the command that gets the client, if it needs one.
 	Install string `json:"install,omitempty"`
-	// Language is python, shell, ini or json. File says where the code belongs, unless it is run.
+	// Environment is a line for the shell that starts the client, for what the code has no place for.
+	Environment string `json:"environment,omitempty"`
+	// Language is python, shell, ini, json, yaml or text.
 	Language string `json:"language"`
-	File     string `json:"file,omitempty"`
-	Code     string `json:"code"`
+	// Code that is not run belongs in a File, or is a value to Use as the argument of a call.
+	File string `json:"file,omitempty"`
+	Use  string `json:"use,omitempty"`
+	Code string `json:"code"`
 	// Note names what the server lacks for the code to run.
 	Note string `json:"note,omitempty"`
 }
@@ -45,8 +53,9 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{"quote": s
 
 // These hold nothing that a shell, Python or JSON would read as more than text within quotes.
 var (
-	plainURL = regexp.MustCompile(`^https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d+)?$`)
-	plainID  = regexp.MustCompile(`^\w*$`)
+	plainURL  = regexp.MustCompile(`^https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d+)?$`)
+	plainID   = regexp.MustCompile(`^\w*$`)
+	plainName = regexp.MustCompile(`^[\w-]*$`)
 )
 
 const (
@@ -60,6 +69,13 @@ type values struct {
 	Scheme, Host, Port string
 	// PlainURL is the same server without TLS.
 	PlainURL string
+	// HTTPPath is where the warehouse takes Thrift.
+	HTTPPath string
+}
+
+// Clients describes every client, without its code.
+func Clients() []Snippet {
+	return append(slices.Clone(clients), trust)
 }
 
 // Snippets gives the snippet of every client.
@@ -69,7 +85,7 @@ func Snippets(target Target) ([]Snippet, error) {
 		return nil, err
 	}
 	all := clients
-	if target.PrivateCA && filled.Scheme == "https" {
+	if target.Authority != "" && filled.Scheme == "https" {
 		all = append([]Snippet{trust}, clients...)
 	}
 	snippets := make([]Snippet, len(all))
@@ -98,6 +114,11 @@ func valuesOf(target Target) (values, error) {
 	if !plainID.MatchString(target.WarehouseID) {
 		return values{}, fmt.Errorf("%q is not the id of a warehouse", target.WarehouseID)
 	}
+	for _, name := range []string{target.Catalog, target.Schema} {
+		if !plainName.MatchString(name) {
+			return values{}, fmt.Errorf("%q cannot go into settings: a name there has only letters, digits, _ and -", name)
+		}
+	}
 	filled := values{Target: target, Scheme: address.Scheme, Port: address.Port()}
 	filled.Host = strings.TrimSuffix(address.Host, ":"+filled.Port)
 	if filled.Port == "" {
@@ -107,6 +128,7 @@ func valuesOf(target Target) (values, error) {
 	if filled.WarehouseID == "" {
 		filled.WarehouseID = anyWarehouse
 	}
+	filled.HTTPPath = "/sql/1.0/warehouses/" + filled.WarehouseID
 	if filled.Table == "" {
 		filled.Table = anyTable
 	}

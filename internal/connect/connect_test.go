@@ -9,6 +9,7 @@ import (
 func TestRefusesWhatWouldNotStayText(t *testing.T) {
 	for _, target := range []Target{
 		{URL: "http://localhost:8000/it's"}, {URL: "http://a'b"}, {URL: "localhost"}, {URL: "http://localhost", WarehouseID: "a'b"},
+		{URL: "http://localhost", Catalog: "a;ssl=1"}, {URL: "http://localhost", Schema: "a\nb"},
 	} {
 		if _, err := Snippets(target); err == nil {
 			t.Errorf("%+v was taken", target)

@@ -113,7 +113,7 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	sqlcheck.Register(routes, backends.Metastore, cfg.Dialer)
 	upload.Register(routes, engine)
 	sample.Register(routes, engine)
-	snippets.Register(routes, backends.Metastore, len(source.AuthorityPEM) > 0)
+	snippets.Register(routes, backends.Metastore, source.AuthorityPEM)
 	tasklogs.Register(routes, schedulerv1.NewLogServiceClient(backends.Scheduler))
 	routes.Any("/mcp", gin.WrapH(mcp.Handler(engine, cfg.Version, cfg.Log)))
 	jupyter.Register(routes, schedulerv1.NewLabServiceClient(backends.Scheduler), cfg.Log)

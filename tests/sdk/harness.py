@@ -100,6 +100,12 @@ def connect(url: str) -> WorkspaceClient:
     return WorkspaceClient(config=config)
 
 
+def settings(url: str, client: str, *flags: str) -> str:
+    """What `tarn connect CLIENT` prints for the server at `url`."""
+    command = [str(BINARY), "connect", client, "--url", url, *flags]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
 class StatementFailed(Exception):
     """A statement ended in a state other than SUCCEEDED."""
 

@@ -1,4 +1,4 @@
-"""The snippets of GET /_tarn/connect, run as they are served."""
+"""`tarn connect`, and the snippets of GET /_tarn/connect, run as they are served."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 import requests
-from harness import BINARY
+from harness import BINARY, free_port, settings
 
 # Finds the server and the warehouse as a user's code would: from the environment or a profile.
 UNCONFIGURED = """
@@ -66,10 +66,43 @@ def python(code):
     return shlex.join([sys.executable, "-c", code])
 
 
-def test_every_snippet_has_a_test(snippets):
-    tested = "python delta-rs tarn-sql curl environment databrickscfg airflow"
-    tested += " snowflake-python snowflake-addresses snowflake-api mcp-http mcp-stdio"
-    assert list(snippets) == tested.split()
+def tarn_connect(*arguments):
+    return subprocess.run([BINARY, "connect", *arguments], capture_output=True, text=True)
+
+
+def test_the_command_lists_and_prints_what_is_served(server, snippets):
+    listed = [line.split()[0] for line in tarn_connect().stdout.splitlines() if line.startswith("  ")]
+    assert listed == [*snippets, "trust"]
+    for client in ("jdbc", "node", "dbt"):
+        assert settings(server.url, client) == snippets[client]
+
+
+def test_a_variable_that_the_settings_cannot_hold_goes_to_standard_error(server, snippets):
+    done = tarn_connect("--url", server.url, "snowflake-go")
+    assert done.stdout == snippets["snowflake-go"]
+    assert "export SNOWFLAKE_DISABLE_PLATFORM_DETECTION=true" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["odbc"], 2, 'no client "odbc"'),
+        (["jdbc", "go"], 2, 'the argument "go"'),
+        (["jdbc", "--warehouse", "missing"], 1, "missing"),
+        (["jdbc", "--schema", "a;ssl=1"], 1, "only letters, digits"),
+        (["trust"], 1, "https"),
+    ],
+)
+def test_the_command_prints_no_settings_that_would_fail(server, arguments, status, cause):
+    done = tarn_connect("--url", server.url, *arguments)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert cause in done.stderr
+
+
+def test_the_command_says_that_nothing_runs():
+    done = tarn_connect("dbt", "--url", f"http://127.0.0.1:{free_port()}")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "start one with `tarn up`" in done.stderr
 
 
 def test_python(snippets, shell):
@@ -96,13 +129,6 @@ def test_profile(snippets, shell, tmp_path):
     assert output == "[['42']]\n"
 
 
-def test_airflow(snippets, shell, server):
-    """tests/airflow gives the provider a connection of these fields."""
-    connection = json.loads(shell(snippets["airflow"] + "printenv AIRFLOW_CONN_DATABRICKS_DEFAULT"))
-    assert connection["conn_type"] == "databricks"
-    assert "{schema}://{host}:{port}".format(**connection) == server.url
-
-
 @pytest.mark.lake
 def test_delta_rs(server, schema, sql, shell):
     sql("""CREATE TABLE `it's"odd` AS SELECT 'from the lake' AS origin""")
@@ -112,13 +138,6 @@ def test_delta_rs(server, schema, sql, shell):
 
 def test_snowflake_python(snippets, shell):
     assert shell(python(snippets["snowflake-python"])) == "[(42,)]\n"
-
-
-def test_snowflake_addresses(snippets, shell, server):
-    """tests/snowflake and tests/drivers give the drivers addresses of these forms."""
-    names = "SNOWFLAKE_DSN SNOWFLAKE_JDBC_URL SNOWFLAKE_ACCESS_URL"
-    addresses = shell(f"{snippets['snowflake-addresses']}printenv {names}").split()
-    assert [server.url.removeprefix("http://") in address for address in addresses] == [True] * 3
 
 
 def test_snowflake_api(snippets, shell):

@@ -19,8 +19,10 @@ interface Snippet {
   title: string;
   summary: string;
   install?: string;
+  environment?: string;
   language: string;
   file?: string;
+  use?: string;
   code: string;
   note?: string;
 }
@@ -108,7 +110,7 @@ function Setting({ name, value }: { name: string; value: string }): ReactNode {
 }
 
 function Instructions({ snippet }: { snippet: Snippet }): ReactNode {
-  const { title, summary, install, language, file, code, note } = snippet;
+  const { title, summary, install, environment, language, code, note } = snippet;
   return (
     <article className={styles.instructions}>
       <div>
@@ -122,10 +124,22 @@ function Instructions({ snippet }: { snippet: Snippet }): ReactNode {
           <Listing text={install} language="text" />
         </section>
       )}
+      {environment && (
+        <section>
+          <h3>Set in the shell that starts it</h3>
+          <Listing text={environment} language="text" />
+        </section>
+      )}
       <section>
-        <h3>{file ? `Add to ${file}` : language === "python" ? "Run in Python" : "Run in a shell"}</h3>
+        <h3>{instruction(snippet)}</h3>
         <Listing text={code.trimEnd()} language={language === "python" || language === "json" ? language : "text"} />
       </section>
     </article>
   );
+}
+
+function instruction({ file, use, language }: Snippet): string {
+  if (file) return `Add to ${file}`;
+  if (use) return `Give to ${use}`;
+  return language === "python" ? "Run in Python" : "Run in a shell";
 }

@@ -19,18 +19,19 @@ const tablesSearched = 100
 type routes struct {
 	metastore metastorev1.MetastoreServiceClient
 	compute   metastorev1.ComputeServiceClient
-	privateCA bool
+	authority string
 }
 
-// Register adds the route. privateCA says that the gateway's certificate comes from its own authority.
-func Register(r gin.IRouter, metastore grpc.ClientConnInterface, privateCA bool) {
-	h := routes{metastorev1.NewMetastoreServiceClient(metastore), metastorev1.NewComputeServiceClient(metastore), privateCA}
-	r.GET("/_tarn/connect", rest.Route(h.list, "warehouse_id", "table"))
+// Register adds the route. authorityPEM is empty unless the gateway's certificate comes from its own authority.
+func Register(r gin.IRouter, metastore grpc.ClientConnInterface, authorityPEM []byte) {
+	h := routes{metastorev1.NewMetastoreServiceClient(metastore), metastorev1.NewComputeServiceClient(metastore), string(authorityPEM)}
+	r.GET("/_tarn/connect", rest.Route(h.list, "warehouse_id", "table", "catalog", "schema"))
 }
 
 func (h routes) list(c *gin.Context) (reply any, err error) {
 	target := connect.Target{
-		URL: rest.Scheme(c.Request) + "://" + c.Request.Host, Table: c.Query("table"), PrivateCA: h.privateCA && c.Request.TLS != nil,
+		URL: rest.Scheme(c.Request) + "://" + c.Request.Host, Authority: h.authority,
+		Catalog: c.Query("catalog"), Schema: c.Query("schema"), Table: c.Query("table"),
 	}
 	if target.WarehouseID, err = h.warehouse(c, c.Query("warehouse_id")); err != nil {
 		return nil, err

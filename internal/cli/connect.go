@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"tarn/internal/connect"
+	"tarn/internal/shell"
+)
+
+// printSettings is `tarn connect`. Standard output carries the settings and nothing else, so that it can be redirected.
+func printSettings(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	var server shell.Server
+	c := newCommand("tarn connect", "Print the settings that point a client at a running Tarn. Without a client, list them.")
+	c.operand = "CLIENT"
+	server.AddAddressFlags(c.FlagSet)
+	warehouse := c.String("warehouse", "", "the `id` of the SQL warehouse, in place of the first")
+	catalog := c.String("catalog", "", "the catalog, or Snowflake's database, in which a driver starts")
+	schema := c.String("schema", "", "the schema in which a driver starts")
+	if err := c.parse(args, stdout); err != nil {
+		return err
+	}
+	if c.NArg() == 0 {
+		listClients(stdout)
+		return nil
+	}
+	wanted := func(s connect.Snippet) bool { return s.ID == c.Arg(0) }
+	if !slices.ContainsFunc(connect.Clients(), wanted) {
+		return usagef(c.Name(), `there is no client %q; "tarn connect" lists them`, c.Arg(0))
+	}
+	send, err := server.Sender() //nolint:bodyclose // It gives a function, whose callers close each body.
+	if err != nil {
+		return usagef(c.Name(), "%v", err)
+	}
+	snippets, err := fetchSnippets(ctx, send, url.Values{"warehouse_id": {*warehouse}, "catalog": {*catalog}, "schema": {*schema}})
+	if err != nil {
+		return err
+	}
+	found := slices.IndexFunc(snippets, wanted)
+	switch {
+	case found >= 0:
+		return printSnippet(snippets[found], stdout, stderr)
+	case c.Arg(0) == "trust":
+		return errors.New("there is nothing to trust: only an https address with Tarn's own authority needs it")
+	}
+	return fmt.Errorf("the server has no settings for %s: it is of another version than this command", c.Arg(0))
+}
+
+func listClients(stdout io.Writer) {
+	group := ""
+	for _, client := range connect.Clients() {
+		if client.Group != group {
+			group = client.Group
+			say(stdout, "%s\n", group)
+		}
+		say(stdout, "  %-18s %s\n", client.ID, client.Title)
+	}
+	say(stdout, "\nRun \"tarn connect CLIENT\" for a client's settings.\n")
+}
+
+func fetchSnippets(ctx context.Context, send func(*http.Request) (*http.Response, error), query url.Values) ([]connect.Snippet, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "/_tarn/connect?"+query.Encode(), nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := send(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	var reply struct {
+		Snippets []connect.Snippet `json:"snippets"`
+		Message  string            `json:"message"`
+	}
+	err = json.NewDecoder(response.Body).Decode(&reply)
+	switch {
+	case err == nil && reply.Message != "":
+		return nil, errors.New(shell.Printable(reply.Message))
+	case err != nil || len(reply.Snippets) == 0:
+		return nil, fmt.Errorf("the server does not answer as Tarn does: HTTP status %d", response.StatusCode)
+	}
+	return reply.Snippets, nil
+}
+
+func printSnippet(snippet connect.Snippet, stdout, stderr io.Writer) error {
+	if snippet.Note != "" {
+		return errors.New(shell.Printable(snippet.Note))
+	}
+	if snippet.Environment != "" {
+		say(stderr, "In the shell that starts this client, first run: %s\n", shell.Printable(snippet.Environment))
+	}
+	_, err := io.WriteString(stdout, snippet.Code)
+	return err
+}
