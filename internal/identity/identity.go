@@ -15,3 +15,6 @@ const (
 	UsersGroup  = "users"
 	AdminsGroup = "admins"
 )
+
+// AccountUsersGroup holds every user. Unlike the groups of a workspace, it takes Unity Catalog's grants.
+const AccountUsersGroup = "account users"

@@ -26,5 +26,7 @@ var (
 	DefinitionMismatch        = define("DELTA_CREATE_TABLE_SCHEME_MISMATCH", "42KD7")
 	LocationMismatch          = define("DELTA_TABLE_LOCATION_MISMATCH", "42613")
 	InvalidFunctionDataAccess = define("INVALID_SQL_FUNCTION_DATA_ACCESS", "42K0E")
+	PrivilegeNotApplicable    = define("PRIVILEGE_NOT_APPLICABLE_TO_ENTITY", "42809")
+	PrincipalNotFound         = define("PRINCIPAL_DOES_NOT_EXIST", "42704")
 	TaskWriteFailed           = define("TASK_WRITE_FAILED", "58030")
 )

@@ -31,6 +31,9 @@ func (p *parser) statement() Statement {
 	if upkeep := p.upkeepStatement(at); upkeep != nil {
 		return upkeep
 	}
+	if privileges := p.privilegeStatement(at); privileges != nil {
+		return privileges
+	}
 	if procedural := p.proceduralStatement(at); procedural != nil {
 		return procedural
 	}

@@ -130,13 +130,13 @@ var File_tarn_metastore_v1_metastore_proto protoreflect.FileDescriptor
 
 const file_tarn_metastore_v1_metastore_proto_rawDesc = "" +
 	"\n" +
-	"!tarn/metastore/v1/metastore.proto\x12\x11tarn.metastore.v1\x1a\x1etarn/metastore/v1/common.proto\x1a#tarn/metastore/v1/definitions.proto\x1a!tarn/metastore/v1/functions.proto\x1a\x1dtarn/metastore/v1/moves.proto\x1a\"tarn/metastore/v1/namespaces.proto\x1a\x1etarn/metastore/v1/tables.proto\x1a\x1ftarn/metastore/v1/volumes.proto\"\x15\n" +
+	"!tarn/metastore/v1/metastore.proto\x12\x11tarn.metastore.v1\x1a\x1etarn/metastore/v1/common.proto\x1a#tarn/metastore/v1/definitions.proto\x1a!tarn/metastore/v1/functions.proto\x1a\x1etarn/metastore/v1/grants.proto\x1a\x1dtarn/metastore/v1/moves.proto\x1a\"tarn/metastore/v1/namespaces.proto\x1a\x1etarn/metastore/v1/tables.proto\x1a\x1ftarn/metastore/v1/volumes.proto\"\x15\n" +
 	"\x13GetMetastoreRequest\"\xa9\x01\n" +
 	"\x14GetMetastoreResponse\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\x06record\x18\x02 \x01(\v2\x19.tarn.metastore.v1.RecordR\x06record\x12!\n" +
 	"\fstorage_root\x18\x03 \x01(\tR\vstorageRoot\x12'\n" +
-	"\x0fdefault_catalog\x18\x04 \x01(\tR\x0edefaultCatalog2\x93\x1d\n" +
+	"\x0fdefault_catalog\x18\x04 \x01(\tR\x0edefaultCatalog2\xa7\x1f\n" +
 	"\x10MetastoreService\x12_\n" +
 	"\fGetMetastore\x12&.tarn.metastore.v1.GetMetastoreRequest\x1a'.tarn.metastore.v1.GetMetastoreResponse\x12b\n" +
 	"\rCreateCatalog\x12'.tarn.metastore.v1.CreateCatalogRequest\x1a(.tarn.metastore.v1.CreateCatalogResponse\x12Y\n" +
@@ -174,7 +174,11 @@ const file_tarn_metastore_v1_metastore_proto_rawDesc = "" +
 	"\vGetFunction\x12%.tarn.metastore.v1.GetFunctionRequest\x1a&.tarn.metastore.v1.GetFunctionResponse\x12b\n" +
 	"\rListFunctions\x12'.tarn.metastore.v1.ListFunctionsRequest\x1a(.tarn.metastore.v1.ListFunctionsResponse\x12e\n" +
 	"\x0eUpdateFunction\x12(.tarn.metastore.v1.UpdateFunctionRequest\x1a).tarn.metastore.v1.UpdateFunctionResponse\x12e\n" +
-	"\x0eDeleteFunction\x12(.tarn.metastore.v1.DeleteFunctionRequest\x1a).tarn.metastore.v1.DeleteFunctionResponse\x12k\n" +
+	"\x0eDeleteFunction\x12(.tarn.metastore.v1.DeleteFunctionRequest\x1a).tarn.metastore.v1.DeleteFunctionResponse\x12_\n" +
+	"\fUpdateGrants\x12&.tarn.metastore.v1.UpdateGrantsRequest\x1a'.tarn.metastore.v1.UpdateGrantsResponse\x12V\n" +
+	"\tGetGrants\x12#.tarn.metastore.v1.GetGrantsRequest\x1a$.tarn.metastore.v1.GetGrantsResponse\x12Y\n" +
+	"\n" +
+	"ListGrants\x12$.tarn.metastore.v1.ListGrantsRequest\x1a%.tarn.metastore.v1.ListGrantsResponse\x12k\n" +
 	"\x10CreateDefinition\x12*.tarn.metastore.v1.CreateDefinitionRequest\x1a+.tarn.metastore.v1.CreateDefinitionResponse\x12b\n" +
 	"\rGetDefinition\x12'.tarn.metastore.v1.GetDefinitionRequest\x1a(.tarn.metastore.v1.GetDefinitionResponse\x12h\n" +
 	"\x0fListDefinitions\x12).tarn.metastore.v1.ListDefinitionsRequest\x1a*.tarn.metastore.v1.ListDefinitionsResponse\x12k\n" +
@@ -230,48 +234,54 @@ var file_tarn_metastore_v1_metastore_proto_goTypes = []any{
 	(*ListFunctionsRequest)(nil),      // 32: tarn.metastore.v1.ListFunctionsRequest
 	(*UpdateFunctionRequest)(nil),     // 33: tarn.metastore.v1.UpdateFunctionRequest
 	(*DeleteFunctionRequest)(nil),     // 34: tarn.metastore.v1.DeleteFunctionRequest
-	(*CreateDefinitionRequest)(nil),   // 35: tarn.metastore.v1.CreateDefinitionRequest
-	(*GetDefinitionRequest)(nil),      // 36: tarn.metastore.v1.GetDefinitionRequest
-	(*ListDefinitionsRequest)(nil),    // 37: tarn.metastore.v1.ListDefinitionsRequest
-	(*UpdateDefinitionRequest)(nil),   // 38: tarn.metastore.v1.UpdateDefinitionRequest
-	(*DeleteDefinitionRequest)(nil),   // 39: tarn.metastore.v1.DeleteDefinitionRequest
-	(*CreateCatalogResponse)(nil),     // 40: tarn.metastore.v1.CreateCatalogResponse
-	(*GetCatalogResponse)(nil),        // 41: tarn.metastore.v1.GetCatalogResponse
-	(*ListCatalogsResponse)(nil),      // 42: tarn.metastore.v1.ListCatalogsResponse
-	(*UpdateCatalogResponse)(nil),     // 43: tarn.metastore.v1.UpdateCatalogResponse
-	(*DeleteCatalogResponse)(nil),     // 44: tarn.metastore.v1.DeleteCatalogResponse
-	(*CreateSchemaResponse)(nil),      // 45: tarn.metastore.v1.CreateSchemaResponse
-	(*GetSchemaResponse)(nil),         // 46: tarn.metastore.v1.GetSchemaResponse
-	(*ListSchemasResponse)(nil),       // 47: tarn.metastore.v1.ListSchemasResponse
-	(*UpdateSchemaResponse)(nil),      // 48: tarn.metastore.v1.UpdateSchemaResponse
-	(*DeleteSchemaResponse)(nil),      // 49: tarn.metastore.v1.DeleteSchemaResponse
-	(*UndropNamespaceResponse)(nil),   // 50: tarn.metastore.v1.UndropNamespaceResponse
-	(*MoveObjectResponse)(nil),        // 51: tarn.metastore.v1.MoveObjectResponse
-	(*CheckLocationResponse)(nil),     // 52: tarn.metastore.v1.CheckLocationResponse
-	(*CreateTableResponse)(nil),       // 53: tarn.metastore.v1.CreateTableResponse
-	(*AttachTableResponse)(nil),       // 54: tarn.metastore.v1.AttachTableResponse
-	(*CreateViewResponse)(nil),        // 55: tarn.metastore.v1.CreateViewResponse
-	(*GetTableResponse)(nil),          // 56: tarn.metastore.v1.GetTableResponse
-	(*ListTablesResponse)(nil),        // 57: tarn.metastore.v1.ListTablesResponse
-	(*UpdateTableResponse)(nil),       // 58: tarn.metastore.v1.UpdateTableResponse
-	(*DeleteTableResponse)(nil),       // 59: tarn.metastore.v1.DeleteTableResponse
-	(*ListDroppedTablesResponse)(nil), // 60: tarn.metastore.v1.ListDroppedTablesResponse
-	(*UndropTableResponse)(nil),       // 61: tarn.metastore.v1.UndropTableResponse
-	(*CreateVolumeResponse)(nil),      // 62: tarn.metastore.v1.CreateVolumeResponse
-	(*GetVolumeResponse)(nil),         // 63: tarn.metastore.v1.GetVolumeResponse
-	(*ListVolumesResponse)(nil),       // 64: tarn.metastore.v1.ListVolumesResponse
-	(*UpdateVolumeResponse)(nil),      // 65: tarn.metastore.v1.UpdateVolumeResponse
-	(*DeleteVolumeResponse)(nil),      // 66: tarn.metastore.v1.DeleteVolumeResponse
-	(*CreateFunctionResponse)(nil),    // 67: tarn.metastore.v1.CreateFunctionResponse
-	(*GetFunctionResponse)(nil),       // 68: tarn.metastore.v1.GetFunctionResponse
-	(*ListFunctionsResponse)(nil),     // 69: tarn.metastore.v1.ListFunctionsResponse
-	(*UpdateFunctionResponse)(nil),    // 70: tarn.metastore.v1.UpdateFunctionResponse
-	(*DeleteFunctionResponse)(nil),    // 71: tarn.metastore.v1.DeleteFunctionResponse
-	(*CreateDefinitionResponse)(nil),  // 72: tarn.metastore.v1.CreateDefinitionResponse
-	(*GetDefinitionResponse)(nil),     // 73: tarn.metastore.v1.GetDefinitionResponse
-	(*ListDefinitionsResponse)(nil),   // 74: tarn.metastore.v1.ListDefinitionsResponse
-	(*UpdateDefinitionResponse)(nil),  // 75: tarn.metastore.v1.UpdateDefinitionResponse
-	(*DeleteDefinitionResponse)(nil),  // 76: tarn.metastore.v1.DeleteDefinitionResponse
+	(*UpdateGrantsRequest)(nil),       // 35: tarn.metastore.v1.UpdateGrantsRequest
+	(*GetGrantsRequest)(nil),          // 36: tarn.metastore.v1.GetGrantsRequest
+	(*ListGrantsRequest)(nil),         // 37: tarn.metastore.v1.ListGrantsRequest
+	(*CreateDefinitionRequest)(nil),   // 38: tarn.metastore.v1.CreateDefinitionRequest
+	(*GetDefinitionRequest)(nil),      // 39: tarn.metastore.v1.GetDefinitionRequest
+	(*ListDefinitionsRequest)(nil),    // 40: tarn.metastore.v1.ListDefinitionsRequest
+	(*UpdateDefinitionRequest)(nil),   // 41: tarn.metastore.v1.UpdateDefinitionRequest
+	(*DeleteDefinitionRequest)(nil),   // 42: tarn.metastore.v1.DeleteDefinitionRequest
+	(*CreateCatalogResponse)(nil),     // 43: tarn.metastore.v1.CreateCatalogResponse
+	(*GetCatalogResponse)(nil),        // 44: tarn.metastore.v1.GetCatalogResponse
+	(*ListCatalogsResponse)(nil),      // 45: tarn.metastore.v1.ListCatalogsResponse
+	(*UpdateCatalogResponse)(nil),     // 46: tarn.metastore.v1.UpdateCatalogResponse
+	(*DeleteCatalogResponse)(nil),     // 47: tarn.metastore.v1.DeleteCatalogResponse
+	(*CreateSchemaResponse)(nil),      // 48: tarn.metastore.v1.CreateSchemaResponse
+	(*GetSchemaResponse)(nil),         // 49: tarn.metastore.v1.GetSchemaResponse
+	(*ListSchemasResponse)(nil),       // 50: tarn.metastore.v1.ListSchemasResponse
+	(*UpdateSchemaResponse)(nil),      // 51: tarn.metastore.v1.UpdateSchemaResponse
+	(*DeleteSchemaResponse)(nil),      // 52: tarn.metastore.v1.DeleteSchemaResponse
+	(*UndropNamespaceResponse)(nil),   // 53: tarn.metastore.v1.UndropNamespaceResponse
+	(*MoveObjectResponse)(nil),        // 54: tarn.metastore.v1.MoveObjectResponse
+	(*CheckLocationResponse)(nil),     // 55: tarn.metastore.v1.CheckLocationResponse
+	(*CreateTableResponse)(nil),       // 56: tarn.metastore.v1.CreateTableResponse
+	(*AttachTableResponse)(nil),       // 57: tarn.metastore.v1.AttachTableResponse
+	(*CreateViewResponse)(nil),        // 58: tarn.metastore.v1.CreateViewResponse
+	(*GetTableResponse)(nil),          // 59: tarn.metastore.v1.GetTableResponse
+	(*ListTablesResponse)(nil),        // 60: tarn.metastore.v1.ListTablesResponse
+	(*UpdateTableResponse)(nil),       // 61: tarn.metastore.v1.UpdateTableResponse
+	(*DeleteTableResponse)(nil),       // 62: tarn.metastore.v1.DeleteTableResponse
+	(*ListDroppedTablesResponse)(nil), // 63: tarn.metastore.v1.ListDroppedTablesResponse
+	(*UndropTableResponse)(nil),       // 64: tarn.metastore.v1.UndropTableResponse
+	(*CreateVolumeResponse)(nil),      // 65: tarn.metastore.v1.CreateVolumeResponse
+	(*GetVolumeResponse)(nil),         // 66: tarn.metastore.v1.GetVolumeResponse
+	(*ListVolumesResponse)(nil),       // 67: tarn.metastore.v1.ListVolumesResponse
+	(*UpdateVolumeResponse)(nil),      // 68: tarn.metastore.v1.UpdateVolumeResponse
+	(*DeleteVolumeResponse)(nil),      // 69: tarn.metastore.v1.DeleteVolumeResponse
+	(*CreateFunctionResponse)(nil),    // 70: tarn.metastore.v1.CreateFunctionResponse
+	(*GetFunctionResponse)(nil),       // 71: tarn.metastore.v1.GetFunctionResponse
+	(*ListFunctionsResponse)(nil),     // 72: tarn.metastore.v1.ListFunctionsResponse
+	(*UpdateFunctionResponse)(nil),    // 73: tarn.metastore.v1.UpdateFunctionResponse
+	(*DeleteFunctionResponse)(nil),    // 74: tarn.metastore.v1.DeleteFunctionResponse
+	(*UpdateGrantsResponse)(nil),      // 75: tarn.metastore.v1.UpdateGrantsResponse
+	(*GetGrantsResponse)(nil),         // 76: tarn.metastore.v1.GetGrantsResponse
+	(*ListGrantsResponse)(nil),        // 77: tarn.metastore.v1.ListGrantsResponse
+	(*CreateDefinitionResponse)(nil),  // 78: tarn.metastore.v1.CreateDefinitionResponse
+	(*GetDefinitionResponse)(nil),     // 79: tarn.metastore.v1.GetDefinitionResponse
+	(*ListDefinitionsResponse)(nil),   // 80: tarn.metastore.v1.ListDefinitionsResponse
+	(*UpdateDefinitionResponse)(nil),  // 81: tarn.metastore.v1.UpdateDefinitionResponse
+	(*DeleteDefinitionResponse)(nil),  // 82: tarn.metastore.v1.DeleteDefinitionResponse
 }
 var file_tarn_metastore_v1_metastore_proto_depIdxs = []int32{
 	2,  // 0: tarn.metastore.v1.GetMetastoreResponse.record:type_name -> tarn.metastore.v1.Record
@@ -308,51 +318,57 @@ var file_tarn_metastore_v1_metastore_proto_depIdxs = []int32{
 	32, // 31: tarn.metastore.v1.MetastoreService.ListFunctions:input_type -> tarn.metastore.v1.ListFunctionsRequest
 	33, // 32: tarn.metastore.v1.MetastoreService.UpdateFunction:input_type -> tarn.metastore.v1.UpdateFunctionRequest
 	34, // 33: tarn.metastore.v1.MetastoreService.DeleteFunction:input_type -> tarn.metastore.v1.DeleteFunctionRequest
-	35, // 34: tarn.metastore.v1.MetastoreService.CreateDefinition:input_type -> tarn.metastore.v1.CreateDefinitionRequest
-	36, // 35: tarn.metastore.v1.MetastoreService.GetDefinition:input_type -> tarn.metastore.v1.GetDefinitionRequest
-	37, // 36: tarn.metastore.v1.MetastoreService.ListDefinitions:input_type -> tarn.metastore.v1.ListDefinitionsRequest
-	38, // 37: tarn.metastore.v1.MetastoreService.UpdateDefinition:input_type -> tarn.metastore.v1.UpdateDefinitionRequest
-	39, // 38: tarn.metastore.v1.MetastoreService.DeleteDefinition:input_type -> tarn.metastore.v1.DeleteDefinitionRequest
-	1,  // 39: tarn.metastore.v1.MetastoreService.GetMetastore:output_type -> tarn.metastore.v1.GetMetastoreResponse
-	40, // 40: tarn.metastore.v1.MetastoreService.CreateCatalog:output_type -> tarn.metastore.v1.CreateCatalogResponse
-	41, // 41: tarn.metastore.v1.MetastoreService.GetCatalog:output_type -> tarn.metastore.v1.GetCatalogResponse
-	42, // 42: tarn.metastore.v1.MetastoreService.ListCatalogs:output_type -> tarn.metastore.v1.ListCatalogsResponse
-	43, // 43: tarn.metastore.v1.MetastoreService.UpdateCatalog:output_type -> tarn.metastore.v1.UpdateCatalogResponse
-	44, // 44: tarn.metastore.v1.MetastoreService.DeleteCatalog:output_type -> tarn.metastore.v1.DeleteCatalogResponse
-	45, // 45: tarn.metastore.v1.MetastoreService.CreateSchema:output_type -> tarn.metastore.v1.CreateSchemaResponse
-	46, // 46: tarn.metastore.v1.MetastoreService.GetSchema:output_type -> tarn.metastore.v1.GetSchemaResponse
-	47, // 47: tarn.metastore.v1.MetastoreService.ListSchemas:output_type -> tarn.metastore.v1.ListSchemasResponse
-	48, // 48: tarn.metastore.v1.MetastoreService.UpdateSchema:output_type -> tarn.metastore.v1.UpdateSchemaResponse
-	49, // 49: tarn.metastore.v1.MetastoreService.DeleteSchema:output_type -> tarn.metastore.v1.DeleteSchemaResponse
-	50, // 50: tarn.metastore.v1.MetastoreService.UndropNamespace:output_type -> tarn.metastore.v1.UndropNamespaceResponse
-	51, // 51: tarn.metastore.v1.MetastoreService.MoveObject:output_type -> tarn.metastore.v1.MoveObjectResponse
-	52, // 52: tarn.metastore.v1.MetastoreService.CheckLocation:output_type -> tarn.metastore.v1.CheckLocationResponse
-	53, // 53: tarn.metastore.v1.MetastoreService.CreateTable:output_type -> tarn.metastore.v1.CreateTableResponse
-	54, // 54: tarn.metastore.v1.MetastoreService.AttachTable:output_type -> tarn.metastore.v1.AttachTableResponse
-	55, // 55: tarn.metastore.v1.MetastoreService.CreateView:output_type -> tarn.metastore.v1.CreateViewResponse
-	56, // 56: tarn.metastore.v1.MetastoreService.GetTable:output_type -> tarn.metastore.v1.GetTableResponse
-	57, // 57: tarn.metastore.v1.MetastoreService.ListTables:output_type -> tarn.metastore.v1.ListTablesResponse
-	58, // 58: tarn.metastore.v1.MetastoreService.UpdateTable:output_type -> tarn.metastore.v1.UpdateTableResponse
-	59, // 59: tarn.metastore.v1.MetastoreService.DeleteTable:output_type -> tarn.metastore.v1.DeleteTableResponse
-	60, // 60: tarn.metastore.v1.MetastoreService.ListDroppedTables:output_type -> tarn.metastore.v1.ListDroppedTablesResponse
-	61, // 61: tarn.metastore.v1.MetastoreService.UndropTable:output_type -> tarn.metastore.v1.UndropTableResponse
-	62, // 62: tarn.metastore.v1.MetastoreService.CreateVolume:output_type -> tarn.metastore.v1.CreateVolumeResponse
-	63, // 63: tarn.metastore.v1.MetastoreService.GetVolume:output_type -> tarn.metastore.v1.GetVolumeResponse
-	64, // 64: tarn.metastore.v1.MetastoreService.ListVolumes:output_type -> tarn.metastore.v1.ListVolumesResponse
-	65, // 65: tarn.metastore.v1.MetastoreService.UpdateVolume:output_type -> tarn.metastore.v1.UpdateVolumeResponse
-	66, // 66: tarn.metastore.v1.MetastoreService.DeleteVolume:output_type -> tarn.metastore.v1.DeleteVolumeResponse
-	67, // 67: tarn.metastore.v1.MetastoreService.CreateFunction:output_type -> tarn.metastore.v1.CreateFunctionResponse
-	68, // 68: tarn.metastore.v1.MetastoreService.GetFunction:output_type -> tarn.metastore.v1.GetFunctionResponse
-	69, // 69: tarn.metastore.v1.MetastoreService.ListFunctions:output_type -> tarn.metastore.v1.ListFunctionsResponse
-	70, // 70: tarn.metastore.v1.MetastoreService.UpdateFunction:output_type -> tarn.metastore.v1.UpdateFunctionResponse
-	71, // 71: tarn.metastore.v1.MetastoreService.DeleteFunction:output_type -> tarn.metastore.v1.DeleteFunctionResponse
-	72, // 72: tarn.metastore.v1.MetastoreService.CreateDefinition:output_type -> tarn.metastore.v1.CreateDefinitionResponse
-	73, // 73: tarn.metastore.v1.MetastoreService.GetDefinition:output_type -> tarn.metastore.v1.GetDefinitionResponse
-	74, // 74: tarn.metastore.v1.MetastoreService.ListDefinitions:output_type -> tarn.metastore.v1.ListDefinitionsResponse
-	75, // 75: tarn.metastore.v1.MetastoreService.UpdateDefinition:output_type -> tarn.metastore.v1.UpdateDefinitionResponse
-	76, // 76: tarn.metastore.v1.MetastoreService.DeleteDefinition:output_type -> tarn.metastore.v1.DeleteDefinitionResponse
-	39, // [39:77] is the sub-list for method output_type
-	1,  // [1:39] is the sub-list for method input_type
+	35, // 34: tarn.metastore.v1.MetastoreService.UpdateGrants:input_type -> tarn.metastore.v1.UpdateGrantsRequest
+	36, // 35: tarn.metastore.v1.MetastoreService.GetGrants:input_type -> tarn.metastore.v1.GetGrantsRequest
+	37, // 36: tarn.metastore.v1.MetastoreService.ListGrants:input_type -> tarn.metastore.v1.ListGrantsRequest
+	38, // 37: tarn.metastore.v1.MetastoreService.CreateDefinition:input_type -> tarn.metastore.v1.CreateDefinitionRequest
+	39, // 38: tarn.metastore.v1.MetastoreService.GetDefinition:input_type -> tarn.metastore.v1.GetDefinitionRequest
+	40, // 39: tarn.metastore.v1.MetastoreService.ListDefinitions:input_type -> tarn.metastore.v1.ListDefinitionsRequest
+	41, // 40: tarn.metastore.v1.MetastoreService.UpdateDefinition:input_type -> tarn.metastore.v1.UpdateDefinitionRequest
+	42, // 41: tarn.metastore.v1.MetastoreService.DeleteDefinition:input_type -> tarn.metastore.v1.DeleteDefinitionRequest
+	1,  // 42: tarn.metastore.v1.MetastoreService.GetMetastore:output_type -> tarn.metastore.v1.GetMetastoreResponse
+	43, // 43: tarn.metastore.v1.MetastoreService.CreateCatalog:output_type -> tarn.metastore.v1.CreateCatalogResponse
+	44, // 44: tarn.metastore.v1.MetastoreService.GetCatalog:output_type -> tarn.metastore.v1.GetCatalogResponse
+	45, // 45: tarn.metastore.v1.MetastoreService.ListCatalogs:output_type -> tarn.metastore.v1.ListCatalogsResponse
+	46, // 46: tarn.metastore.v1.MetastoreService.UpdateCatalog:output_type -> tarn.metastore.v1.UpdateCatalogResponse
+	47, // 47: tarn.metastore.v1.MetastoreService.DeleteCatalog:output_type -> tarn.metastore.v1.DeleteCatalogResponse
+	48, // 48: tarn.metastore.v1.MetastoreService.CreateSchema:output_type -> tarn.metastore.v1.CreateSchemaResponse
+	49, // 49: tarn.metastore.v1.MetastoreService.GetSchema:output_type -> tarn.metastore.v1.GetSchemaResponse
+	50, // 50: tarn.metastore.v1.MetastoreService.ListSchemas:output_type -> tarn.metastore.v1.ListSchemasResponse
+	51, // 51: tarn.metastore.v1.MetastoreService.UpdateSchema:output_type -> tarn.metastore.v1.UpdateSchemaResponse
+	52, // 52: tarn.metastore.v1.MetastoreService.DeleteSchema:output_type -> tarn.metastore.v1.DeleteSchemaResponse
+	53, // 53: tarn.metastore.v1.MetastoreService.UndropNamespace:output_type -> tarn.metastore.v1.UndropNamespaceResponse
+	54, // 54: tarn.metastore.v1.MetastoreService.MoveObject:output_type -> tarn.metastore.v1.MoveObjectResponse
+	55, // 55: tarn.metastore.v1.MetastoreService.CheckLocation:output_type -> tarn.metastore.v1.CheckLocationResponse
+	56, // 56: tarn.metastore.v1.MetastoreService.CreateTable:output_type -> tarn.metastore.v1.CreateTableResponse
+	57, // 57: tarn.metastore.v1.MetastoreService.AttachTable:output_type -> tarn.metastore.v1.AttachTableResponse
+	58, // 58: tarn.metastore.v1.MetastoreService.CreateView:output_type -> tarn.metastore.v1.CreateViewResponse
+	59, // 59: tarn.metastore.v1.MetastoreService.GetTable:output_type -> tarn.metastore.v1.GetTableResponse
+	60, // 60: tarn.metastore.v1.MetastoreService.ListTables:output_type -> tarn.metastore.v1.ListTablesResponse
+	61, // 61: tarn.metastore.v1.MetastoreService.UpdateTable:output_type -> tarn.metastore.v1.UpdateTableResponse
+	62, // 62: tarn.metastore.v1.MetastoreService.DeleteTable:output_type -> tarn.metastore.v1.DeleteTableResponse
+	63, // 63: tarn.metastore.v1.MetastoreService.ListDroppedTables:output_type -> tarn.metastore.v1.ListDroppedTablesResponse
+	64, // 64: tarn.metastore.v1.MetastoreService.UndropTable:output_type -> tarn.metastore.v1.UndropTableResponse
+	65, // 65: tarn.metastore.v1.MetastoreService.CreateVolume:output_type -> tarn.metastore.v1.CreateVolumeResponse
+	66, // 66: tarn.metastore.v1.MetastoreService.GetVolume:output_type -> tarn.metastore.v1.GetVolumeResponse
+	67, // 67: tarn.metastore.v1.MetastoreService.ListVolumes:output_type -> tarn.metastore.v1.ListVolumesResponse
+	68, // 68: tarn.metastore.v1.MetastoreService.UpdateVolume:output_type -> tarn.metastore.v1.UpdateVolumeResponse
+	69, // 69: tarn.metastore.v1.MetastoreService.DeleteVolume:output_type -> tarn.metastore.v1.DeleteVolumeResponse
+	70, // 70: tarn.metastore.v1.MetastoreService.CreateFunction:output_type -> tarn.metastore.v1.CreateFunctionResponse
+	71, // 71: tarn.metastore.v1.MetastoreService.GetFunction:output_type -> tarn.metastore.v1.GetFunctionResponse
+	72, // 72: tarn.metastore.v1.MetastoreService.ListFunctions:output_type -> tarn.metastore.v1.ListFunctionsResponse
+	73, // 73: tarn.metastore.v1.MetastoreService.UpdateFunction:output_type -> tarn.metastore.v1.UpdateFunctionResponse
+	74, // 74: tarn.metastore.v1.MetastoreService.DeleteFunction:output_type -> tarn.metastore.v1.DeleteFunctionResponse
+	75, // 75: tarn.metastore.v1.MetastoreService.UpdateGrants:output_type -> tarn.metastore.v1.UpdateGrantsResponse
+	76, // 76: tarn.metastore.v1.MetastoreService.GetGrants:output_type -> tarn.metastore.v1.GetGrantsResponse
+	77, // 77: tarn.metastore.v1.MetastoreService.ListGrants:output_type -> tarn.metastore.v1.ListGrantsResponse
+	78, // 78: tarn.metastore.v1.MetastoreService.CreateDefinition:output_type -> tarn.metastore.v1.CreateDefinitionResponse
+	79, // 79: tarn.metastore.v1.MetastoreService.GetDefinition:output_type -> tarn.metastore.v1.GetDefinitionResponse
+	80, // 80: tarn.metastore.v1.MetastoreService.ListDefinitions:output_type -> tarn.metastore.v1.ListDefinitionsResponse
+	81, // 81: tarn.metastore.v1.MetastoreService.UpdateDefinition:output_type -> tarn.metastore.v1.UpdateDefinitionResponse
+	82, // 82: tarn.metastore.v1.MetastoreService.DeleteDefinition:output_type -> tarn.metastore.v1.DeleteDefinitionResponse
+	42, // [42:83] is the sub-list for method output_type
+	1,  // [1:42] is the sub-list for method input_type
 	1,  // [1:1] is the sub-list for extension type_name
 	1,  // [1:1] is the sub-list for extension extendee
 	0,  // [0:1] is the sub-list for field type_name
@@ -366,6 +382,7 @@ func file_tarn_metastore_v1_metastore_proto_init() {
 	file_tarn_metastore_v1_common_proto_init()
 	file_tarn_metastore_v1_definitions_proto_init()
 	file_tarn_metastore_v1_functions_proto_init()
+	file_tarn_metastore_v1_grants_proto_init()
 	file_tarn_metastore_v1_moves_proto_init()
 	file_tarn_metastore_v1_namespaces_proto_init()
 	file_tarn_metastore_v1_tables_proto_init()

@@ -52,6 +52,9 @@ const (
 	MetastoreService_ListFunctions_FullMethodName     = "/tarn.metastore.v1.MetastoreService/ListFunctions"
 	MetastoreService_UpdateFunction_FullMethodName    = "/tarn.metastore.v1.MetastoreService/UpdateFunction"
 	MetastoreService_DeleteFunction_FullMethodName    = "/tarn.metastore.v1.MetastoreService/DeleteFunction"
+	MetastoreService_UpdateGrants_FullMethodName      = "/tarn.metastore.v1.MetastoreService/UpdateGrants"
+	MetastoreService_GetGrants_FullMethodName         = "/tarn.metastore.v1.MetastoreService/GetGrants"
+	MetastoreService_ListGrants_FullMethodName        = "/tarn.metastore.v1.MetastoreService/ListGrants"
 	MetastoreService_CreateDefinition_FullMethodName  = "/tarn.metastore.v1.MetastoreService/CreateDefinition"
 	MetastoreService_GetDefinition_FullMethodName     = "/tarn.metastore.v1.MetastoreService/GetDefinition"
 	MetastoreService_ListDefinitions_FullMethodName   = "/tarn.metastore.v1.MetastoreService/ListDefinitions"
@@ -100,7 +103,7 @@ type MetastoreServiceClient interface {
 	UpdateTable(ctx context.Context, in *UpdateTableRequest, opts ...grpc.CallOption) (*UpdateTableResponse, error)
 	DeleteTable(ctx context.Context, in *DeleteTableRequest, opts ...grpc.CallOption) (*DeleteTableResponse, error)
 	ListDroppedTables(ctx context.Context, in *ListDroppedTablesRequest, opts ...grpc.CallOption) (*ListDroppedTablesResponse, error)
-	// UndropTable brings a table back with its tags, but without its keys.
+	// UndropTable brings a table back with its tags and grants, but without its keys.
 	UndropTable(ctx context.Context, in *UndropTableRequest, opts ...grpc.CallOption) (*UndropTableResponse, error)
 	CreateVolume(ctx context.Context, in *CreateVolumeRequest, opts ...grpc.CallOption) (*CreateVolumeResponse, error)
 	GetVolume(ctx context.Context, in *GetVolumeRequest, opts ...grpc.CallOption) (*GetVolumeResponse, error)
@@ -112,6 +115,11 @@ type MetastoreServiceClient interface {
 	ListFunctions(ctx context.Context, in *ListFunctionsRequest, opts ...grpc.CallOption) (*ListFunctionsResponse, error)
 	UpdateFunction(ctx context.Context, in *UpdateFunctionRequest, opts ...grpc.CallOption) (*UpdateFunctionResponse, error)
 	DeleteFunction(ctx context.Context, in *DeleteFunctionRequest, opts ...grpc.CallOption) (*DeleteFunctionResponse, error)
+	// Grants are checked and stored. Nothing enforces them.
+	UpdateGrants(ctx context.Context, in *UpdateGrantsRequest, opts ...grpc.CallOption) (*UpdateGrantsResponse, error)
+	// GetGrants and ListGrants include what an object inherits from its schema and catalog.
+	GetGrants(ctx context.Context, in *GetGrantsRequest, opts ...grpc.CallOption) (*GetGrantsResponse, error)
+	ListGrants(ctx context.Context, in *ListGrantsRequest, opts ...grpc.CallOption) (*ListGrantsResponse, error)
 	CreateDefinition(ctx context.Context, in *CreateDefinitionRequest, opts ...grpc.CallOption) (*CreateDefinitionResponse, error)
 	GetDefinition(ctx context.Context, in *GetDefinitionRequest, opts ...grpc.CallOption) (*GetDefinitionResponse, error)
 	ListDefinitions(ctx context.Context, in *ListDefinitionsRequest, opts ...grpc.CallOption) (*ListDefinitionsResponse, error)
@@ -457,6 +465,36 @@ func (c *metastoreServiceClient) DeleteFunction(ctx context.Context, in *DeleteF
 	return out, nil
 }
 
+func (c *metastoreServiceClient) UpdateGrants(ctx context.Context, in *UpdateGrantsRequest, opts ...grpc.CallOption) (*UpdateGrantsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UpdateGrantsResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_UpdateGrants_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) GetGrants(ctx context.Context, in *GetGrantsRequest, opts ...grpc.CallOption) (*GetGrantsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetGrantsResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_GetGrants_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) ListGrants(ctx context.Context, in *ListGrantsRequest, opts ...grpc.CallOption) (*ListGrantsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListGrantsResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_ListGrants_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *metastoreServiceClient) CreateDefinition(ctx context.Context, in *CreateDefinitionRequest, opts ...grpc.CallOption) (*CreateDefinitionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreateDefinitionResponse)
@@ -548,7 +586,7 @@ type MetastoreServiceServer interface {
 	UpdateTable(context.Context, *UpdateTableRequest) (*UpdateTableResponse, error)
 	DeleteTable(context.Context, *DeleteTableRequest) (*DeleteTableResponse, error)
 	ListDroppedTables(context.Context, *ListDroppedTablesRequest) (*ListDroppedTablesResponse, error)
-	// UndropTable brings a table back with its tags, but without its keys.
+	// UndropTable brings a table back with its tags and grants, but without its keys.
 	UndropTable(context.Context, *UndropTableRequest) (*UndropTableResponse, error)
 	CreateVolume(context.Context, *CreateVolumeRequest) (*CreateVolumeResponse, error)
 	GetVolume(context.Context, *GetVolumeRequest) (*GetVolumeResponse, error)
@@ -560,6 +598,11 @@ type MetastoreServiceServer interface {
 	ListFunctions(context.Context, *ListFunctionsRequest) (*ListFunctionsResponse, error)
 	UpdateFunction(context.Context, *UpdateFunctionRequest) (*UpdateFunctionResponse, error)
 	DeleteFunction(context.Context, *DeleteFunctionRequest) (*DeleteFunctionResponse, error)
+	// Grants are checked and stored. Nothing enforces them.
+	UpdateGrants(context.Context, *UpdateGrantsRequest) (*UpdateGrantsResponse, error)
+	// GetGrants and ListGrants include what an object inherits from its schema and catalog.
+	GetGrants(context.Context, *GetGrantsRequest) (*GetGrantsResponse, error)
+	ListGrants(context.Context, *ListGrantsRequest) (*ListGrantsResponse, error)
 	CreateDefinition(context.Context, *CreateDefinitionRequest) (*CreateDefinitionResponse, error)
 	GetDefinition(context.Context, *GetDefinitionRequest) (*GetDefinitionResponse, error)
 	ListDefinitions(context.Context, *ListDefinitionsRequest) (*ListDefinitionsResponse, error)
@@ -673,6 +716,15 @@ func (UnimplementedMetastoreServiceServer) UpdateFunction(context.Context, *Upda
 }
 func (UnimplementedMetastoreServiceServer) DeleteFunction(context.Context, *DeleteFunctionRequest) (*DeleteFunctionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteFunction not implemented")
+}
+func (UnimplementedMetastoreServiceServer) UpdateGrants(context.Context, *UpdateGrantsRequest) (*UpdateGrantsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UpdateGrants not implemented")
+}
+func (UnimplementedMetastoreServiceServer) GetGrants(context.Context, *GetGrantsRequest) (*GetGrantsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetGrants not implemented")
+}
+func (UnimplementedMetastoreServiceServer) ListGrants(context.Context, *ListGrantsRequest) (*ListGrantsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListGrants not implemented")
 }
 func (UnimplementedMetastoreServiceServer) CreateDefinition(context.Context, *CreateDefinitionRequest) (*CreateDefinitionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateDefinition not implemented")
@@ -1304,6 +1356,60 @@ func _MetastoreService_DeleteFunction_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _MetastoreService_UpdateGrants_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UpdateGrantsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).UpdateGrants(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_UpdateGrants_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).UpdateGrants(ctx, req.(*UpdateGrantsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_GetGrants_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetGrantsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).GetGrants(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_GetGrants_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).GetGrants(ctx, req.(*GetGrantsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_ListGrants_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListGrantsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).ListGrants(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_ListGrants_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).ListGrants(ctx, req.(*ListGrantsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _MetastoreService_CreateDefinition_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(CreateDefinitionRequest)
 	if err := dec(in); err != nil {
@@ -1532,6 +1638,18 @@ var MetastoreService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteFunction",
 			Handler:    _MetastoreService_DeleteFunction_Handler,
+		},
+		{
+			MethodName: "UpdateGrants",
+			Handler:    _MetastoreService_UpdateGrants_Handler,
+		},
+		{
+			MethodName: "GetGrants",
+			Handler:    _MetastoreService_GetGrants_Handler,
+		},
+		{
+			MethodName: "ListGrants",
+			Handler:    _MetastoreService_ListGrants_Handler,
 		},
 		{
 			MethodName: "CreateDefinition",

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tarn/internal/sql/types"
+	metastorev1 "tarn/proto/tarn/metastore/v1"
 )
 
 type typeJSON struct {
@@ -57,6 +58,9 @@ func (t *Table) JSON() (*Result, error) {
 	if names := t.clusteringNames(); len(names) > 0 {
 		object["clustering_columns"] = names
 	}
+	if keys := t.Record.GetKeys(); len(keys) > 0 {
+		object["table_constraints"] = "[" + strings.Join(spellAll(keys, keyAsPair), ", ") + "]"
+	}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -65,6 +69,9 @@ func (t *Table) JSON() (*Result, error) {
 	result.add(strings.TrimSpace(text.String()))
 	return result, err
 }
+
+// keyAsPair spells a key as Scala prints a pair, which is the form that dbt parses.
+func keyAsPair(key *metastorev1.Key) string { return "(" + key.GetName() + "," + keyClause(key) + ")" }
 
 func fieldAsJSON(field types.Field) fieldJSON {
 	return fieldJSON{Name: field.Name, Type: typeAsJSON(field.Type), Nullable: !field.NotNull, Comment: field.Comment}

@@ -205,6 +205,10 @@ func (r *run) execute(statement syntax.Statement) error {
 		return r.undrop(s)
 	case *syntax.ShowDropped:
 		return r.showDropped(s)
+	case *syntax.ChangePrivileges:
+		return r.changePrivileges(s)
+	case *syntax.ShowPrivileges:
+		return r.showPrivileges(s)
 	case *syntax.Use:
 		return r.use(s)
 	case *syntax.DeclareVariable:
@@ -222,7 +226,7 @@ func (r *run) execute(statement syntax.Statement) error {
 }
 
 func statementType(statement syntax.Statement) string {
-	switch statement.(type) {
+	switch s := statement.(type) {
 	case *syntax.Query:
 		return "SELECT"
 	case *syntax.Explain:
@@ -248,7 +252,12 @@ func statementType(statement syntax.Statement) string {
 		return "DROP"
 	case *syntax.Alter:
 		return "ALTER"
-	case *syntax.ShowDropped:
+	case *syntax.ChangePrivileges:
+		if s.Revoke {
+			return "REVOKE"
+		}
+		return "GRANT"
+	case *syntax.ShowDropped, *syntax.ShowPrivileges:
 		return "SHOW"
 	case *syntax.Use:
 		return "USE"

@@ -63,6 +63,12 @@ func views() map[string]view {
 		"table_tags":                      {"catalog_name schema_name table_name tag_name tag_value", (*scan).tableTags},
 		"column_tags":                     {"catalog_name schema_name table_name column_name tag_name tag_value", (*scan).columnTags},
 		"volume_tags":                     {"catalog_name schema_name volume_name tag_name tag_value", (*scan).volumeTags},
+		"metastore_privileges":            {privilegeColumns("metastore_id"), (*scan).metastorePrivileges},
+		"catalog_privileges":              privilegeView(metastorev1.SecurableKind_SECURABLE_KIND_CATALOG, "catalog_name"),
+		"schema_privileges":               privilegeView(metastorev1.SecurableKind_SECURABLE_KIND_SCHEMA, "catalog_name schema_name"),
+		"table_privileges":                privilegeView(metastorev1.SecurableKind_SECURABLE_KIND_TABLE, tableName),
+		"volume_privileges":               privilegeView(metastorev1.SecurableKind_SECURABLE_KIND_VOLUME, "volume_catalog volume_schema volume_name"),
+		"routine_privileges":              privilegeView(metastorev1.SecurableKind_SECURABLE_KIND_FUNCTION, specificName+"routine_catalog routine_schema routine_name"),
 		"row_filters":                     {columns: tableName + "filter_name target_columns"},
 		"column_masks":                    {columns: tableName + "column_name mask_name using_columns"},
 	}

@@ -109,7 +109,7 @@ DESCRIBE information_schema.table_tags;
 --> "tag_value" | "string" | NULL
 SELECT * FROM absent.information_schema.tables;
 --> ERROR TABLE_OR_VIEW_NOT_FOUND at 1:14
-SELECT * FROM information_schema.table_privileges;
+SELECT * FROM information_schema.shares;
 --> ERROR NOT_IMPLEMENTED at 1:14
 DELETE FROM information_schema.tables;
 --> ERROR DELTA_UNSUPPORTED_SOURCE at 1:12

@@ -1,0 +1,66 @@
+// Package privilege says which of Unity Catalog's privileges apply to which objects.
+// Names are spelled as in the REST API, such as USE_SCHEMA.
+package privilege
+
+import (
+	"slices"
+	"strings"
+)
+
+// All stands for the privileges that apply to an object at the time they are checked.
+const All = "ALL_PRIVILEGES"
+
+// Target is a sort of object, as far as privileges tell them apart.
+type Target string
+
+// The targets, as messages name them.
+const (
+	Metastore        Target = "METASTORE"
+	Catalog          Target = "CATALOG"
+	Schema           Target = "SCHEMA"
+	Table            Target = "TABLE"
+	View             Target = "VIEW"
+	MaterializedView Target = "MATERIALIZED VIEW"
+	StreamingTable   Target = "STREAMING TABLE"
+	Volume           Target = "VOLUME"
+	Function         Target = "FUNCTION"
+)
+
+const (
+	ofAny    = All + " MANAGE READ_METADATA "
+	ofView   = ofAny + "APPLY_TAG SELECT "
+	ofSchema = ofView + `CREATE_FUNCTION CREATE_MATERIALIZED_VIEW CREATE_MODEL CREATE_TABLE CREATE_VOLUME
+		EXECUTE EXTERNAL_USE_SCHEMA MODIFY READ_VOLUME REFRESH USE_SCHEMA WRITE_VOLUME `
+)
+
+// applicable includes, for a catalog and a schema, what they only pass on to their contents.
+var applicable = map[Target][]string{
+	Metastore: strings.Fields(`CREATE_CATALOG CREATE_CLEAN_ROOM CREATE_CONNECTION CREATE_EXTERNAL_LOCATION CREATE_EXTERNAL_METADATA
+		CREATE_PROVIDER CREATE_RECIPIENT CREATE_SERVICE_CREDENTIAL CREATE_SHARE CREATE_STORAGE_CREDENTIAL MANAGE_ALLOWLIST
+		READ_METADATA SET_SHARE_PERMISSION USE_MARKETPLACE_ASSETS USE_PROVIDER USE_RECIPIENT USE_SHARE`),
+	Catalog:          strings.Fields(ofSchema + "BROWSE CREATE_SCHEMA USE_CATALOG"),
+	Schema:           strings.Fields(ofSchema),
+	Table:            strings.Fields(ofView + "MODIFY"),
+	View:             strings.Fields(ofView),
+	MaterializedView: strings.Fields(ofView + "REFRESH"),
+	StreamingTable:   strings.Fields(ofView + "MODIFY REFRESH"),
+	Volume:           strings.Fields(ofAny + "APPLY_TAG READ_VOLUME WRITE_VOLUME"),
+	Function:         strings.Fields(ofAny + "EXECUTE"),
+}
+
+// onlyByName are the privileges that All does not stand for.
+var onlyByName = []string{"EXTERNAL_USE_SCHEMA", "MANAGE", "READ_METADATA"}
+
+// Privileges lists those that can be granted on the target, in order.
+func (t Target) Privileges() []string { return slices.Sorted(slices.Values(applicable[t])) }
+
+// Takes reports whether a privilege can be granted on the target, or inherited by it.
+func (t Target) Takes(privilege string) bool { return slices.Contains(applicable[t], privilege) }
+
+// Covered lists a privilege with any others that it stands for on the target.
+func (t Target) Covered(privilege string) []string {
+	if privilege != All {
+		return []string{privilege}
+	}
+	return slices.DeleteFunc(t.Privileges(), func(other string) bool { return slices.Contains(onlyByName, other) })
+}

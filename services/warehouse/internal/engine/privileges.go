@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tarn/internal/fault"
+	"tarn/internal/sql/sqlerr"
+	"tarn/internal/sql/syntax"
+	"tarn/internal/sql/types"
+	metastorev1 "tarn/proto/tarn/metastore/v1"
+)
+
+var privilegeColumns = columnsOfType(types.String, "Principal", "ActionType", "ObjectType", "ObjectKey")
+
+func (r *run) securableNamed(on syntax.CatalogSecurable) (*metastorev1.Securable, error) {
+	named := &metastorev1.Securable{Kind: metastorev1.SecurableKindNamed(string(on.Kind))}
+	switch {
+	case on.Kind == syntax.MetastoreObject:
+		return named, nil
+	case on.Name == nil:
+		named.Name = []string{r.session.in.Catalog}
+		return named, nil
+	}
+	var err error
+	named.Name, err = r.fullName(on.Name, namePartsOf(on.Kind))
+	return named, err
+}
+
+func (r *run) changePrivileges(statement *syntax.ChangePrivileges) error {
+	on, err := r.securableNamed(statement.On)
+	if err != nil {
+		return err
+	}
+	privileges := slices.Clone(statement.Privileges)
+	for i, named := range privileges {
+		// SQL still takes the name that USE CATALOG and USE SCHEMA once shared.
+		if kind := statement.On.Kind; named == "USAGE" && (kind == syntax.CatalogObject || kind == syntax.SchemaObject) {
+			privileges[i] = "USE_" + string(kind)
+		}
+	}
+	change := &metastorev1.GrantChange{Principal: statement.Principal, Add: privileges}
+	if statement.Revoke {
+		change.Add, change.Remove = nil, privileges
+	}
+	_, err = r.cfg.Metastore.UpdateGrants(r.ctx, &metastorev1.UpdateGrantsRequest{On: on, Changes: []*metastorev1.GrantChange{change}})
+	switch reasonOf(err) {
+	case metastorev1.ReasonPrivilegeNotApplicable:
+		return sqlerr.New(sqlerr.PrivilegeNotApplicable, "%s", fault.From(err).Message)
+	case metastorev1.ReasonPrincipalDoesNotExist:
+		return sqlerr.New(sqlerr.PrincipalNotFound, "%s", fault.From(err).Message)
+	}
+	return catalogError(err, on.GetName())
+}
+
+func (r *run) showPrivileges(statement *syntax.ShowPrivileges) error {
+	on, err := r.securableNamed(statement.On)
+	if err != nil {
+		return err
+	}
+	reply, err := r.cfg.Metastore.GetGrants(r.ctx, &metastorev1.GetGrantsRequest{On: on, Principal: statement.Principal})
+	if err != nil {
+		return catalogError(err, on.GetName())
+	}
+	var rows [][]any
+	for _, grant := range reply.GetGrants() {
+		holder := cmp.Or(grant.GetInheritedFrom(), grant.GetOn())
+		key := cmp.Or(strings.Join(holder.GetName(), "."), metastorev1.MetastoreID)
+		rows = append(rows, []any{grant.GetPrincipal(), strings.ReplaceAll(grant.GetPrivilege(), "_", " "), holder.GetKind().Word(), key})
+	}
+	return r.answer(privilegeColumns, rows...)
+}
