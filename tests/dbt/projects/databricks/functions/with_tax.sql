@@ -1,0 +1,1 @@
+cast(amount * 1.2 as decimal(8,2))

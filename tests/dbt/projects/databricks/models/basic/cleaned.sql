@@ -1,0 +1,3 @@
+{{ config(materialized='ephemeral') }}
+
+select id, trim(item) as item, amount, updated_at from {{ ref('orders') }}

@@ -1,0 +1,3 @@
+{{ config(on_schema_change='ignore') }}
+
+select id, item{{ ', amount' if var('second') }} from {{ ref('orders') }}
