@@ -23,6 +23,9 @@ type Parameter struct {
 	Type string
 	// Computed, if not nil, stands in place of Value and Type.
 	Computed plan.Expr
+	// Nested is true if Members stand in place of Value: an array's elements, a struct's fields, or a map's keys and values in turn.
+	Nested  bool
+	Members []Parameter
 }
 
 var literalTypes = map[syntax.LiteralKind]types.Type{
@@ -109,16 +112,58 @@ func (a *Analyzer) findParameter(marker *syntax.Parameter) Parameter {
 }
 
 func (a *Analyzer) parameter(marker *syntax.Parameter) plan.Expr {
-	given, t := a.findParameter(marker), types.String
+	return a.bind(marker, a.findParameter(marker))
+}
+
+func parameterType(marker *syntax.Parameter, given Parameter) types.Type {
+	if given.Type == "" {
+		return types.String
+	}
+	t, err := syntax.ParseType(given.Type)
+	if err != nil {
+		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_DATA_TYPE"), "The parameter %s has the invalid type %s.", given.Name, given.Type))
+	}
+	return t
+}
+
+// bindNested builds an array, map or struct of its members. A bare word for its type leaves that to them.
+func (a *Analyzer) bindNested(marker *syntax.Parameter, given Parameter) plan.Expr {
+	word, _, isSpelledOut := strings.Cut(given.Type, "<")
+	maker := strings.ToLower(strings.TrimSpace(word))
+	if !slices.Contains([]string{"array", "map", "struct"}, maker) {
+		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_DATA_TYPE"), "The parameter %s has members, but its type is %s.", given.Name, given.Type))
+	}
+	var args []plan.Expr
+	for i, member := range given.Members {
+		if maker == "struct" {
+			args = append(args, plan.String("col"+strconv.Itoa(i+1)))
+		}
+		member.Name = given.Name
+		args = append(args, a.bind(marker, member))
+	}
+	if maker == "struct" {
+		maker = "named_struct"
+	}
+	value := a.operate(marker, maker, args...)
+	if !isSpelledOut {
+		return value
+	}
+	t := parameterType(marker, given)
+	if !a.env.CanCast(value.Type(), t) {
+		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_VALUE_FOR_DATA_TYPE"),
+			"The parameter %s is %s, which cannot be cast to %s.", given.Name, value.Type(), t))
+	}
+	return a.env.Cast(value, t)
+}
+
+func (a *Analyzer) bind(marker *syntax.Parameter, given Parameter) plan.Expr {
 	if given.Computed != nil {
 		return given.Computed
 	}
-	if given.Type != "" {
-		var err error
-		if t, err = syntax.ParseType(given.Type); err != nil {
-			panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_DATA_TYPE"), "The parameter %s has the invalid type %s.", given.Name, given.Type))
-		}
+	if given.Nested {
+		return a.bindNested(marker, given)
 	}
+	t := parameterType(marker, given)
 	switch {
 	case given.Value == nil && given.Type == "":
 		return plan.Null(types.Null)

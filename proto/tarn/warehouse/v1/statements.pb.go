@@ -682,6 +682,8 @@ type ExecuteRequest struct {
 	SessionId string `protobuf:"bytes,12,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
 	// It needs a session in Snowflake's dialect.
 	Snowflake *SnowflakeRequest `protobuf:"bytes,13,opt,name=snowflake,proto3" json:"snowflake,omitempty"`
+	// In Databricks' dialect: configuration parameters for this statement alone, as SET takes them.
+	Settings map[string]string `protobuf:"bytes,14,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// For lineage. It is absent unless a job runs the statement.
 	Task          *Task `protobuf:"bytes,20,opt,name=task,proto3" json:"task,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -809,6 +811,13 @@ func (x *ExecuteRequest) GetSnowflake() *SnowflakeRequest {
 	return nil
 }
 
+func (x *ExecuteRequest) GetSettings() map[string]string {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
 func (x *ExecuteRequest) GetTask() *Task {
 	if x != nil {
 		return x.Task
@@ -885,7 +894,9 @@ type Parameter struct {
 	// Absent for NULL.
 	Value *string `protobuf:"bytes,2,opt,name=value,proto3,oneof" json:"value,omitempty"`
 	// A SQL type. Empty means STRING.
-	Type          string `protobuf:"bytes,3,opt,name=type,proto3" json:"type,omitempty"`
+	Type string `protobuf:"bytes,3,opt,name=type,proto3" json:"type,omitempty"`
+	// Present in place of value for an ARRAY, MAP or STRUCT, whose type may then be that word alone.
+	Members       *Members `protobuf:"bytes,4,opt,name=members,proto3" json:"members,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -941,6 +952,58 @@ func (x *Parameter) GetType() string {
 	return ""
 }
 
+func (x *Parameter) GetMembers() *Members {
+	if x != nil {
+		return x.Members
+	}
+	return nil
+}
+
+// Members are the elements of an array, the fields of a struct, or a map's keys and values in turn.
+type Members struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Values        []*Parameter           `protobuf:"bytes,1,rep,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Members) Reset() {
+	*x = Members{}
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Members) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Members) ProtoMessage() {}
+
+func (x *Members) ProtoReflect() protoreflect.Message {
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Members.ProtoReflect.Descriptor instead.
+func (*Members) Descriptor() ([]byte, []int) {
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Members) GetValues() []*Parameter {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
 // Limits cut a result short. Bytes are those of the values as Arrow holds them.
 type Limits struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -954,7 +1017,7 @@ type Limits struct {
 
 func (x *Limits) Reset() {
 	*x = Limits{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[12]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -966,7 +1029,7 @@ func (x *Limits) String() string {
 func (*Limits) ProtoMessage() {}
 
 func (x *Limits) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[12]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -979,7 +1042,7 @@ func (x *Limits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limits.ProtoReflect.Descriptor instead.
 func (*Limits) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{12}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Limits) GetRows() int64 {
@@ -1013,7 +1076,7 @@ type Tag struct {
 
 func (x *Tag) Reset() {
 	*x = Tag{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[13]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1025,7 +1088,7 @@ func (x *Tag) String() string {
 func (*Tag) ProtoMessage() {}
 
 func (x *Tag) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[13]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1038,7 +1101,7 @@ func (x *Tag) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tag.ProtoReflect.Descriptor instead.
 func (*Tag) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{13}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Tag) GetKey() string {
@@ -1064,7 +1127,7 @@ type ExecuteResponse struct {
 
 func (x *ExecuteResponse) Reset() {
 	*x = ExecuteResponse{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[14]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1076,7 +1139,7 @@ func (x *ExecuteResponse) String() string {
 func (*ExecuteResponse) ProtoMessage() {}
 
 func (x *ExecuteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[14]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1089,7 +1152,7 @@ func (x *ExecuteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExecuteResponse.ProtoReflect.Descriptor instead.
 func (*ExecuteResponse) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{14}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ExecuteResponse) GetStatement() *Statement {
@@ -1115,14 +1178,16 @@ type Statement struct {
 	// In Snowflake's dialect: the statement's session as it is now. Execute leaves it out if wait_ms is 0.
 	Session *SessionState `protobuf:"bytes,8,opt,name=session,proto3" json:"session,omitempty"`
 	// Present in Snowflake's dialect.
-	Summary       *Summary `protobuf:"bytes,9,opt,name=summary,proto3" json:"summary,omitempty"`
+	Summary *Summary `protobuf:"bytes,9,opt,name=summary,proto3" json:"summary,omitempty"`
+	// How far the result has been fetched, for a protocol whose client does not say. Only the caller reads it.
+	Bookmark      string `protobuf:"bytes,10,opt,name=bookmark,proto3" json:"bookmark,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Statement) Reset() {
 	*x = Statement{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[15]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1134,7 +1199,7 @@ func (x *Statement) String() string {
 func (*Statement) ProtoMessage() {}
 
 func (x *Statement) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[15]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1147,7 +1212,7 @@ func (x *Statement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Statement.ProtoReflect.Descriptor instead.
 func (*Statement) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{15}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Statement) GetId() string {
@@ -1213,6 +1278,13 @@ func (x *Statement) GetSummary() *Summary {
 	return nil
 }
 
+func (x *Statement) GetBookmark() string {
+	if x != nil {
+		return x.Bookmark
+	}
+	return ""
+}
+
 type Failure struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Such as TABLE_OR_VIEW_NOT_FOUND. Empty for a result that overflowed.
@@ -1232,7 +1304,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[16]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1244,7 +1316,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[16]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1257,7 +1329,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{16}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Failure) GetCondition() string {
@@ -1315,14 +1387,16 @@ type Result struct {
 	StatementType string `protobuf:"bytes,5,opt,name=statement_type,json=statementType,proto3" json:"statement_type,omitempty"`
 	RowsAffected  int64  `protobuf:"varint,6,opt,name=rows_affected,json=rowsAffected,proto3" json:"rows_affected,omitempty"`
 	// Present in Snowflake's dialect.
-	Snowflake     *SnowflakeResult `protobuf:"bytes,7,opt,name=snowflake,proto3" json:"snowflake,omitempty"`
+	Snowflake *SnowflakeResult `protobuf:"bytes,7,opt,name=snowflake,proto3" json:"snowflake,omitempty"`
+	// In Databricks' dialect: the time zone in which the statement ran, as SET takes it. Empty means UTC.
+	TimeZone      string `protobuf:"bytes,8,opt,name=time_zone,json=timeZone,proto3" json:"time_zone,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[17]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1334,7 +1408,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[17]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1347,7 +1421,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{17}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Result) GetColumnsJson() string {
@@ -1399,6 +1473,13 @@ func (x *Result) GetSnowflake() *SnowflakeResult {
 	return nil
 }
 
+func (x *Result) GetTimeZone() string {
+	if x != nil {
+		return x.TimeZone
+	}
+	return ""
+}
+
 type Chunk struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	RowOffset int64                  `protobuf:"varint,1,opt,name=row_offset,json=rowOffset,proto3" json:"row_offset,omitempty"`
@@ -1411,7 +1492,7 @@ type Chunk struct {
 
 func (x *Chunk) Reset() {
 	*x = Chunk{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[18]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1423,7 +1504,7 @@ func (x *Chunk) String() string {
 func (*Chunk) ProtoMessage() {}
 
 func (x *Chunk) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[18]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1436,7 +1517,7 @@ func (x *Chunk) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Chunk.ProtoReflect.Descriptor instead.
 func (*Chunk) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{18}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Chunk) GetRowOffset() int64 {
@@ -1471,7 +1552,7 @@ type GetStatementRequest struct {
 
 func (x *GetStatementRequest) Reset() {
 	*x = GetStatementRequest{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[19]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1483,7 +1564,7 @@ func (x *GetStatementRequest) String() string {
 func (*GetStatementRequest) ProtoMessage() {}
 
 func (x *GetStatementRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[19]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1496,7 +1577,7 @@ func (x *GetStatementRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatementRequest.ProtoReflect.Descriptor instead.
 func (*GetStatementRequest) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{19}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GetStatementRequest) GetId() string {
@@ -1522,7 +1603,7 @@ type GetStatementResponse struct {
 
 func (x *GetStatementResponse) Reset() {
 	*x = GetStatementResponse{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[20]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1534,7 +1615,7 @@ func (x *GetStatementResponse) String() string {
 func (*GetStatementResponse) ProtoMessage() {}
 
 func (x *GetStatementResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[20]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1547,7 +1628,7 @@ func (x *GetStatementResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStatementResponse.ProtoReflect.Descriptor instead.
 func (*GetStatementResponse) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{20}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetStatementResponse) GetStatement() *Statement {
@@ -1569,7 +1650,7 @@ type CancelStatementRequest struct {
 
 func (x *CancelStatementRequest) Reset() {
 	*x = CancelStatementRequest{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[21]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1581,7 +1662,7 @@ func (x *CancelStatementRequest) String() string {
 func (*CancelStatementRequest) ProtoMessage() {}
 
 func (x *CancelStatementRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[21]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1594,7 +1675,7 @@ func (x *CancelStatementRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelStatementRequest.ProtoReflect.Descriptor instead.
 func (*CancelStatementRequest) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{21}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *CancelStatementRequest) GetId() string {
@@ -1626,7 +1707,7 @@ type CancelStatementResponse struct {
 
 func (x *CancelStatementResponse) Reset() {
 	*x = CancelStatementResponse{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[22]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1638,7 +1719,7 @@ func (x *CancelStatementResponse) String() string {
 func (*CancelStatementResponse) ProtoMessage() {}
 
 func (x *CancelStatementResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[22]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1651,7 +1732,7 @@ func (x *CancelStatementResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelStatementResponse.ProtoReflect.Descriptor instead.
 func (*CancelStatementResponse) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{22}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{23}
 }
 
 type CancelWarehouseRequest struct {
@@ -1663,7 +1744,7 @@ type CancelWarehouseRequest struct {
 
 func (x *CancelWarehouseRequest) Reset() {
 	*x = CancelWarehouseRequest{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[23]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1675,7 +1756,7 @@ func (x *CancelWarehouseRequest) String() string {
 func (*CancelWarehouseRequest) ProtoMessage() {}
 
 func (x *CancelWarehouseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[23]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1688,7 +1769,7 @@ func (x *CancelWarehouseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelWarehouseRequest.ProtoReflect.Descriptor instead.
 func (*CancelWarehouseRequest) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{23}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *CancelWarehouseRequest) GetWarehouseId() string {
@@ -1706,7 +1787,7 @@ type CancelWarehouseResponse struct {
 
 func (x *CancelWarehouseResponse) Reset() {
 	*x = CancelWarehouseResponse{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[24]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1718,7 +1799,7 @@ func (x *CancelWarehouseResponse) String() string {
 func (*CancelWarehouseResponse) ProtoMessage() {}
 
 func (x *CancelWarehouseResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[24]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1731,7 +1812,7 @@ func (x *CancelWarehouseResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelWarehouseResponse.ProtoReflect.Descriptor instead.
 func (*CancelWarehouseResponse) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{24}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{25}
 }
 
 type CloseStatementRequest struct {
@@ -1743,7 +1824,7 @@ type CloseStatementRequest struct {
 
 func (x *CloseStatementRequest) Reset() {
 	*x = CloseStatementRequest{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[25]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1755,7 +1836,7 @@ func (x *CloseStatementRequest) String() string {
 func (*CloseStatementRequest) ProtoMessage() {}
 
 func (x *CloseStatementRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[25]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1768,7 +1849,7 @@ func (x *CloseStatementRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseStatementRequest.ProtoReflect.Descriptor instead.
 func (*CloseStatementRequest) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{25}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *CloseStatementRequest) GetId() string {
@@ -1786,7 +1867,7 @@ type CloseStatementResponse struct {
 
 func (x *CloseStatementResponse) Reset() {
 	*x = CloseStatementResponse{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[26]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1798,7 +1879,7 @@ func (x *CloseStatementResponse) String() string {
 func (*CloseStatementResponse) ProtoMessage() {}
 
 func (x *CloseStatementResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[26]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1811,20 +1892,22 @@ func (x *CloseStatementResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseStatementResponse.ProtoReflect.Descriptor instead.
 func (*CloseStatementResponse) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{26}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{27}
 }
 
 type ReadChunkRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Index         int32                  `protobuf:"varint,2,opt,name=index,proto3" json:"index,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Index int32                  `protobuf:"varint,2,opt,name=index,proto3" json:"index,omitempty"`
+	// The number of bytes to leave out at the start.
+	Offset        int64 `protobuf:"varint,3,opt,name=offset,proto3" json:"offset,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReadChunkRequest) Reset() {
 	*x = ReadChunkRequest{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[27]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1836,7 +1919,7 @@ func (x *ReadChunkRequest) String() string {
 func (*ReadChunkRequest) ProtoMessage() {}
 
 func (x *ReadChunkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[27]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1849,7 +1932,7 @@ func (x *ReadChunkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadChunkRequest.ProtoReflect.Descriptor instead.
 func (*ReadChunkRequest) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{27}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ReadChunkRequest) GetId() string {
@@ -1866,6 +1949,13 @@ func (x *ReadChunkRequest) GetIndex() int32 {
 	return 0
 }
 
+func (x *ReadChunkRequest) GetOffset() int64 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
 type ReadChunkResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Frame         []byte                 `protobuf:"bytes,1,opt,name=frame,proto3" json:"frame,omitempty"`
@@ -1875,7 +1965,7 @@ type ReadChunkResponse struct {
 
 func (x *ReadChunkResponse) Reset() {
 	*x = ReadChunkResponse{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[28]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1887,7 +1977,7 @@ func (x *ReadChunkResponse) String() string {
 func (*ReadChunkResponse) ProtoMessage() {}
 
 func (x *ReadChunkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[28]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1900,12 +1990,231 @@ func (x *ReadChunkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadChunkResponse.ProtoReflect.Descriptor instead.
 func (*ReadChunkResponse) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{28}
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ReadChunkResponse) GetFrame() []byte {
 	if x != nil {
 		return x.Frame
+	}
+	return nil
+}
+
+type SwapBookmarkRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Expected      string                 `protobuf:"bytes,2,opt,name=expected,proto3" json:"expected,omitempty"`
+	Bookmark      string                 `protobuf:"bytes,3,opt,name=bookmark,proto3" json:"bookmark,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SwapBookmarkRequest) Reset() {
+	*x = SwapBookmarkRequest{}
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SwapBookmarkRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SwapBookmarkRequest) ProtoMessage() {}
+
+func (x *SwapBookmarkRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SwapBookmarkRequest.ProtoReflect.Descriptor instead.
+func (*SwapBookmarkRequest) Descriptor() ([]byte, []int) {
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *SwapBookmarkRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *SwapBookmarkRequest) GetExpected() string {
+	if x != nil {
+		return x.Expected
+	}
+	return ""
+}
+
+func (x *SwapBookmarkRequest) GetBookmark() string {
+	if x != nil {
+		return x.Bookmark
+	}
+	return ""
+}
+
+type SwapBookmarkResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SwapBookmarkResponse) Reset() {
+	*x = SwapBookmarkResponse{}
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SwapBookmarkResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SwapBookmarkResponse) ProtoMessage() {}
+
+func (x *SwapBookmarkResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SwapBookmarkResponse.ProtoReflect.Descriptor instead.
+func (*SwapBookmarkResponse) Descriptor() ([]byte, []int) {
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{31}
+}
+
+type KeepResultRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Epoch     int64                  `protobuf:"varint,1,opt,name=epoch,proto3" json:"epoch,omitempty"`
+	SessionId string                 `protobuf:"bytes,2,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
+	// As in Result.
+	ColumnsJson string `protobuf:"bytes,3,opt,name=columns_json,json=columnsJson,proto3" json:"columns_json,omitempty"`
+	// An Arrow IPC stream.
+	Rows []byte `protobuf:"bytes,4,opt,name=rows,proto3" json:"rows,omitempty"`
+	// As in ExecuteRequest.
+	Presentation  string `protobuf:"bytes,5,opt,name=presentation,proto3" json:"presentation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *KeepResultRequest) Reset() {
+	*x = KeepResultRequest{}
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *KeepResultRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*KeepResultRequest) ProtoMessage() {}
+
+func (x *KeepResultRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use KeepResultRequest.ProtoReflect.Descriptor instead.
+func (*KeepResultRequest) Descriptor() ([]byte, []int) {
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *KeepResultRequest) GetEpoch() int64 {
+	if x != nil {
+		return x.Epoch
+	}
+	return 0
+}
+
+func (x *KeepResultRequest) GetSessionId() string {
+	if x != nil {
+		return x.SessionId
+	}
+	return ""
+}
+
+func (x *KeepResultRequest) GetColumnsJson() string {
+	if x != nil {
+		return x.ColumnsJson
+	}
+	return ""
+}
+
+func (x *KeepResultRequest) GetRows() []byte {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *KeepResultRequest) GetPresentation() string {
+	if x != nil {
+		return x.Presentation
+	}
+	return ""
+}
+
+type KeepResultResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Statement     *Statement             `protobuf:"bytes,1,opt,name=statement,proto3" json:"statement,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *KeepResultResponse) Reset() {
+	*x = KeepResultResponse{}
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *KeepResultResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*KeepResultResponse) ProtoMessage() {}
+
+func (x *KeepResultResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use KeepResultResponse.ProtoReflect.Descriptor instead.
+func (*KeepResultResponse) Descriptor() ([]byte, []int) {
+	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *KeepResultResponse) GetStatement() *Statement {
+	if x != nil {
+		return x.Statement
 	}
 	return nil
 }
@@ -1920,7 +2229,7 @@ type TemporaryObject_Column struct {
 
 func (x *TemporaryObject_Column) Reset() {
 	*x = TemporaryObject_Column{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[30]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1932,7 +2241,7 @@ func (x *TemporaryObject_Column) String() string {
 func (*TemporaryObject_Column) ProtoMessage() {}
 
 func (x *TemporaryObject_Column) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[30]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2017,7 +2326,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"statements\"%\n" +
 	"\x13CloseSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x16\n" +
-	"\x14CloseSessionResponse\"\xa4\x04\n" +
+	"\x14CloseSessionResponse\"\xae\x05\n" +
 	"\x0eExecuteRequest\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x03R\x05epoch\x12!\n" +
 	"\fwarehouse_id\x18\x02 \x01(\tR\vwarehouseId\x12\x12\n" +
@@ -2035,17 +2344,24 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\fpresentation\x18\v \x01(\tR\fpresentation\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\f \x01(\tR\tsessionId\x12A\n" +
-	"\tsnowflake\x18\r \x01(\v2#.tarn.warehouse.v1.SnowflakeRequestR\tsnowflake\x12+\n" +
-	"\x04task\x18\x14 \x01(\v2\x17.tarn.warehouse.v1.TaskR\x04task\"O\n" +
+	"\tsnowflake\x18\r \x01(\v2#.tarn.warehouse.v1.SnowflakeRequestR\tsnowflake\x12K\n" +
+	"\bsettings\x18\x0e \x03(\v2/.tarn.warehouse.v1.ExecuteRequest.SettingsEntryR\bsettings\x12+\n" +
+	"\x04task\x18\x14 \x01(\v2\x17.tarn.warehouse.v1.TaskR\x04task\x1a;\n" +
+	"\rSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"O\n" +
 	"\x04Task\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x15\n" +
 	"\x06run_id\x18\x02 \x01(\x03R\x05runId\x12\x19\n" +
-	"\bquery_id\x18\x03 \x01(\tR\aqueryId\"X\n" +
+	"\bquery_id\x18\x03 \x01(\tR\aqueryId\"\x8e\x01\n" +
 	"\tParameter\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x19\n" +
 	"\x05value\x18\x02 \x01(\tH\x00R\x05value\x88\x01\x01\x12\x12\n" +
-	"\x04type\x18\x03 \x01(\tR\x04typeB\b\n" +
-	"\x06_value\"z\n" +
+	"\x04type\x18\x03 \x01(\tR\x04type\x124\n" +
+	"\amembers\x18\x04 \x01(\v2\x1a.tarn.warehouse.v1.MembersR\amembersB\b\n" +
+	"\x06_value\"?\n" +
+	"\aMembers\x124\n" +
+	"\x06values\x18\x01 \x03(\v2\x1c.tarn.warehouse.v1.ParameterR\x06values\"z\n" +
 	"\x06Limits\x12\x17\n" +
 	"\x04rows\x18\x01 \x01(\x03H\x00R\x04rows\x88\x01\x01\x12\x19\n" +
 	"\x05bytes\x18\x02 \x01(\x03H\x01R\x05bytes\x88\x01\x01\x12)\n" +
@@ -2056,7 +2372,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value\"M\n" +
 	"\x0fExecuteResponse\x12:\n" +
-	"\tstatement\x18\x01 \x01(\v2\x1c.tarn.warehouse.v1.StatementR\tstatement\"\x80\x03\n" +
+	"\tstatement\x18\x01 \x01(\v2\x1c.tarn.warehouse.v1.StatementR\tstatement\"\x9c\x03\n" +
 	"\tStatement\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x18.tarn.warehouse.v1.StateR\x05state\x124\n" +
@@ -2067,14 +2383,16 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\fpresentation\x18\x06 \x01(\tR\fpresentation\x12\x16\n" +
 	"\x06secret\x18\a \x01(\fR\x06secret\x129\n" +
 	"\asession\x18\b \x01(\v2\x1f.tarn.warehouse.v1.SessionStateR\asession\x124\n" +
-	"\asummary\x18\t \x01(\v2\x1a.tarn.warehouse.v1.SummaryR\asummary\"\x9e\x01\n" +
+	"\asummary\x18\t \x01(\v2\x1a.tarn.warehouse.v1.SummaryR\asummary\x12\x1a\n" +
+	"\bbookmark\x18\n" +
+	" \x01(\tR\bbookmark\"\x9e\x01\n" +
 	"\aFailure\x12\x1c\n" +
 	"\tcondition\x18\x01 \x01(\tR\tcondition\x12\x1b\n" +
 	"\tsql_state\x18\x02 \x01(\tR\bsqlState\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12\x12\n" +
 	"\x04line\x18\x04 \x01(\x05R\x04line\x12\x16\n" +
 	"\x06column\x18\x05 \x01(\x05R\x06column\x12\x12\n" +
-	"\x04code\x18\x06 \x01(\tR\x04code\"\xa6\x02\n" +
+	"\x04code\x18\x06 \x01(\tR\x04code\"\xc3\x02\n" +
 	"\x06Result\x12!\n" +
 	"\fcolumns_json\x18\x01 \x01(\tR\vcolumnsJson\x120\n" +
 	"\x06chunks\x18\x02 \x03(\v2\x18.tarn.warehouse.v1.ChunkR\x06chunks\x12\x1b\n" +
@@ -2082,7 +2400,8 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\ttruncated\x18\x04 \x01(\bR\ttruncated\x12%\n" +
 	"\x0estatement_type\x18\x05 \x01(\tR\rstatementType\x12#\n" +
 	"\rrows_affected\x18\x06 \x01(\x03R\frowsAffected\x12@\n" +
-	"\tsnowflake\x18\a \x01(\v2\".tarn.warehouse.v1.SnowflakeResultR\tsnowflake\"b\n" +
+	"\tsnowflake\x18\a \x01(\v2\".tarn.warehouse.v1.SnowflakeResultR\tsnowflake\x12\x1b\n" +
+	"\ttime_zone\x18\b \x01(\tR\btimeZone\"b\n" +
 	"\x05Chunk\x12\x1d\n" +
 	"\n" +
 	"row_offset\x18\x01 \x01(\x03R\trowOffset\x12\x1b\n" +
@@ -2106,12 +2425,27 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x17CancelWarehouseResponse\"'\n" +
 	"\x15CloseStatementRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x18\n" +
-	"\x16CloseStatementResponse\"8\n" +
+	"\x16CloseStatementResponse\"P\n" +
 	"\x10ReadChunkRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
-	"\x05index\x18\x02 \x01(\x05R\x05index\")\n" +
+	"\x05index\x18\x02 \x01(\x05R\x05index\x12\x16\n" +
+	"\x06offset\x18\x03 \x01(\x03R\x06offset\")\n" +
 	"\x11ReadChunkResponse\x12\x14\n" +
-	"\x05frame\x18\x01 \x01(\fR\x05frame*\x91\x01\n" +
+	"\x05frame\x18\x01 \x01(\fR\x05frame\"]\n" +
+	"\x13SwapBookmarkRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n" +
+	"\bexpected\x18\x02 \x01(\tR\bexpected\x12\x1a\n" +
+	"\bbookmark\x18\x03 \x01(\tR\bbookmark\"\x16\n" +
+	"\x14SwapBookmarkResponse\"\xa3\x01\n" +
+	"\x11KeepResultRequest\x12\x14\n" +
+	"\x05epoch\x18\x01 \x01(\x03R\x05epoch\x12\x1d\n" +
+	"\n" +
+	"session_id\x18\x02 \x01(\tR\tsessionId\x12!\n" +
+	"\fcolumns_json\x18\x03 \x01(\tR\vcolumnsJson\x12\x12\n" +
+	"\x04rows\x18\x04 \x01(\fR\x04rows\x12\"\n" +
+	"\fpresentation\x18\x05 \x01(\tR\fpresentation\"P\n" +
+	"\x12KeepResultResponse\x12:\n" +
+	"\tstatement\x18\x01 \x01(\v2\x1c.tarn.warehouse.v1.StatementR\tstatement*\x91\x01\n" +
 	"\x05State\x12\x15\n" +
 	"\x11STATE_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rSTATE_PENDING\x10\x01\x12\x11\n" +
@@ -2119,14 +2453,18 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x0fSTATE_SUCCEEDED\x10\x03\x12\x10\n" +
 	"\fSTATE_FAILED\x10\x04\x12\x12\n" +
 	"\x0eSTATE_CANCELED\x10\x05\x12\x10\n" +
-	"\fSTATE_CLOSED\x10\x062\x8b\t\n" +
+	"\fSTATE_CLOSED\x10\x062\xc7\n" +
+	"\n" +
 	"\x10StatementService\x12P\n" +
 	"\aExecute\x12!.tarn.warehouse.v1.ExecuteRequest\x1a\".tarn.warehouse.v1.ExecuteResponse\x12_\n" +
 	"\fGetStatement\x12&.tarn.warehouse.v1.GetStatementRequest\x1a'.tarn.warehouse.v1.GetStatementResponse\x12h\n" +
 	"\x0fCancelStatement\x12).tarn.warehouse.v1.CancelStatementRequest\x1a*.tarn.warehouse.v1.CancelStatementResponse\x12h\n" +
 	"\x0fCancelWarehouse\x12).tarn.warehouse.v1.CancelWarehouseRequest\x1a*.tarn.warehouse.v1.CancelWarehouseResponse\x12e\n" +
 	"\x0eCloseStatement\x12(.tarn.warehouse.v1.CloseStatementRequest\x1a).tarn.warehouse.v1.CloseStatementResponse\x12X\n" +
-	"\tReadChunk\x12#.tarn.warehouse.v1.ReadChunkRequest\x1a$.tarn.warehouse.v1.ReadChunkResponse0\x01\x12\\\n" +
+	"\tReadChunk\x12#.tarn.warehouse.v1.ReadChunkRequest\x1a$.tarn.warehouse.v1.ReadChunkResponse0\x01\x12_\n" +
+	"\fSwapBookmark\x12&.tarn.warehouse.v1.SwapBookmarkRequest\x1a'.tarn.warehouse.v1.SwapBookmarkResponse\x12Y\n" +
+	"\n" +
+	"KeepResult\x12$.tarn.warehouse.v1.KeepResultRequest\x1a%.tarn.warehouse.v1.KeepResultResponse\x12\\\n" +
 	"\vOpenSession\x12%.tarn.warehouse.v1.OpenSessionRequest\x1a&.tarn.warehouse.v1.OpenSessionResponse\x12Y\n" +
 	"\n" +
 	"GetSession\x12$.tarn.warehouse.v1.GetSessionRequest\x1a%.tarn.warehouse.v1.GetSessionResponse\x12_\n" +
@@ -2148,7 +2486,7 @@ func file_tarn_warehouse_v1_statements_proto_rawDescGZIP() []byte {
 }
 
 var file_tarn_warehouse_v1_statements_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tarn_warehouse_v1_statements_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
+var file_tarn_warehouse_v1_statements_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
 var file_tarn_warehouse_v1_statements_proto_goTypes = []any{
 	(State)(0),                      // 0: tarn.warehouse.v1.State
 	(*OpenSessionRequest)(nil),      // 1: tarn.warehouse.v1.OpenSessionRequest
@@ -2163,92 +2501,106 @@ var file_tarn_warehouse_v1_statements_proto_goTypes = []any{
 	(*ExecuteRequest)(nil),          // 10: tarn.warehouse.v1.ExecuteRequest
 	(*Task)(nil),                    // 11: tarn.warehouse.v1.Task
 	(*Parameter)(nil),               // 12: tarn.warehouse.v1.Parameter
-	(*Limits)(nil),                  // 13: tarn.warehouse.v1.Limits
-	(*Tag)(nil),                     // 14: tarn.warehouse.v1.Tag
-	(*ExecuteResponse)(nil),         // 15: tarn.warehouse.v1.ExecuteResponse
-	(*Statement)(nil),               // 16: tarn.warehouse.v1.Statement
-	(*Failure)(nil),                 // 17: tarn.warehouse.v1.Failure
-	(*Result)(nil),                  // 18: tarn.warehouse.v1.Result
-	(*Chunk)(nil),                   // 19: tarn.warehouse.v1.Chunk
-	(*GetStatementRequest)(nil),     // 20: tarn.warehouse.v1.GetStatementRequest
-	(*GetStatementResponse)(nil),    // 21: tarn.warehouse.v1.GetStatementResponse
-	(*CancelStatementRequest)(nil),  // 22: tarn.warehouse.v1.CancelStatementRequest
-	(*CancelStatementResponse)(nil), // 23: tarn.warehouse.v1.CancelStatementResponse
-	(*CancelWarehouseRequest)(nil),  // 24: tarn.warehouse.v1.CancelWarehouseRequest
-	(*CancelWarehouseResponse)(nil), // 25: tarn.warehouse.v1.CancelWarehouseResponse
-	(*CloseStatementRequest)(nil),   // 26: tarn.warehouse.v1.CloseStatementRequest
-	(*CloseStatementResponse)(nil),  // 27: tarn.warehouse.v1.CloseStatementResponse
-	(*ReadChunkRequest)(nil),        // 28: tarn.warehouse.v1.ReadChunkRequest
-	(*ReadChunkResponse)(nil),       // 29: tarn.warehouse.v1.ReadChunkResponse
-	nil,                             // 30: tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
-	(*TemporaryObject_Column)(nil),  // 31: tarn.warehouse.v1.TemporaryObject.Column
-	(Dialect)(0),                    // 32: tarn.warehouse.v1.Dialect
-	(*Login)(nil),                   // 33: tarn.warehouse.v1.Login
-	(*SessionState)(nil),            // 34: tarn.warehouse.v1.SessionState
-	(*CheckedStatement)(nil),        // 35: tarn.warehouse.v1.CheckedStatement
-	(*SnowflakeRequest)(nil),        // 36: tarn.warehouse.v1.SnowflakeRequest
-	(*Summary)(nil),                 // 37: tarn.warehouse.v1.Summary
-	(*SnowflakeResult)(nil),         // 38: tarn.warehouse.v1.SnowflakeResult
-	(*AbandonSessionRequest)(nil),   // 39: tarn.warehouse.v1.AbandonSessionRequest
-	(*ListFunctionsRequest)(nil),    // 40: tarn.warehouse.v1.ListFunctionsRequest
-	(*AbandonSessionResponse)(nil),  // 41: tarn.warehouse.v1.AbandonSessionResponse
-	(*ListFunctionsResponse)(nil),   // 42: tarn.warehouse.v1.ListFunctionsResponse
+	(*Members)(nil),                 // 13: tarn.warehouse.v1.Members
+	(*Limits)(nil),                  // 14: tarn.warehouse.v1.Limits
+	(*Tag)(nil),                     // 15: tarn.warehouse.v1.Tag
+	(*ExecuteResponse)(nil),         // 16: tarn.warehouse.v1.ExecuteResponse
+	(*Statement)(nil),               // 17: tarn.warehouse.v1.Statement
+	(*Failure)(nil),                 // 18: tarn.warehouse.v1.Failure
+	(*Result)(nil),                  // 19: tarn.warehouse.v1.Result
+	(*Chunk)(nil),                   // 20: tarn.warehouse.v1.Chunk
+	(*GetStatementRequest)(nil),     // 21: tarn.warehouse.v1.GetStatementRequest
+	(*GetStatementResponse)(nil),    // 22: tarn.warehouse.v1.GetStatementResponse
+	(*CancelStatementRequest)(nil),  // 23: tarn.warehouse.v1.CancelStatementRequest
+	(*CancelStatementResponse)(nil), // 24: tarn.warehouse.v1.CancelStatementResponse
+	(*CancelWarehouseRequest)(nil),  // 25: tarn.warehouse.v1.CancelWarehouseRequest
+	(*CancelWarehouseResponse)(nil), // 26: tarn.warehouse.v1.CancelWarehouseResponse
+	(*CloseStatementRequest)(nil),   // 27: tarn.warehouse.v1.CloseStatementRequest
+	(*CloseStatementResponse)(nil),  // 28: tarn.warehouse.v1.CloseStatementResponse
+	(*ReadChunkRequest)(nil),        // 29: tarn.warehouse.v1.ReadChunkRequest
+	(*ReadChunkResponse)(nil),       // 30: tarn.warehouse.v1.ReadChunkResponse
+	(*SwapBookmarkRequest)(nil),     // 31: tarn.warehouse.v1.SwapBookmarkRequest
+	(*SwapBookmarkResponse)(nil),    // 32: tarn.warehouse.v1.SwapBookmarkResponse
+	(*KeepResultRequest)(nil),       // 33: tarn.warehouse.v1.KeepResultRequest
+	(*KeepResultResponse)(nil),      // 34: tarn.warehouse.v1.KeepResultResponse
+	nil,                             // 35: tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
+	(*TemporaryObject_Column)(nil),  // 36: tarn.warehouse.v1.TemporaryObject.Column
+	nil,                             // 37: tarn.warehouse.v1.ExecuteRequest.SettingsEntry
+	(Dialect)(0),                    // 38: tarn.warehouse.v1.Dialect
+	(*Login)(nil),                   // 39: tarn.warehouse.v1.Login
+	(*SessionState)(nil),            // 40: tarn.warehouse.v1.SessionState
+	(*CheckedStatement)(nil),        // 41: tarn.warehouse.v1.CheckedStatement
+	(*SnowflakeRequest)(nil),        // 42: tarn.warehouse.v1.SnowflakeRequest
+	(*Summary)(nil),                 // 43: tarn.warehouse.v1.Summary
+	(*SnowflakeResult)(nil),         // 44: tarn.warehouse.v1.SnowflakeResult
+	(*AbandonSessionRequest)(nil),   // 45: tarn.warehouse.v1.AbandonSessionRequest
+	(*ListFunctionsRequest)(nil),    // 46: tarn.warehouse.v1.ListFunctionsRequest
+	(*AbandonSessionResponse)(nil),  // 47: tarn.warehouse.v1.AbandonSessionResponse
+	(*ListFunctionsResponse)(nil),   // 48: tarn.warehouse.v1.ListFunctionsResponse
 }
 var file_tarn_warehouse_v1_statements_proto_depIdxs = []int32{
-	32, // 0: tarn.warehouse.v1.OpenSessionRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
-	30, // 1: tarn.warehouse.v1.OpenSessionRequest.settings:type_name -> tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
-	33, // 2: tarn.warehouse.v1.OpenSessionRequest.login:type_name -> tarn.warehouse.v1.Login
-	34, // 3: tarn.warehouse.v1.OpenSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
-	32, // 4: tarn.warehouse.v1.GetSessionResponse.dialect:type_name -> tarn.warehouse.v1.Dialect
+	38, // 0: tarn.warehouse.v1.OpenSessionRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
+	35, // 1: tarn.warehouse.v1.OpenSessionRequest.settings:type_name -> tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
+	39, // 2: tarn.warehouse.v1.OpenSessionRequest.login:type_name -> tarn.warehouse.v1.Login
+	40, // 3: tarn.warehouse.v1.OpenSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
+	38, // 4: tarn.warehouse.v1.GetSessionResponse.dialect:type_name -> tarn.warehouse.v1.Dialect
 	5,  // 5: tarn.warehouse.v1.GetSessionResponse.temporary_objects:type_name -> tarn.warehouse.v1.TemporaryObject
-	34, // 6: tarn.warehouse.v1.GetSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
-	31, // 7: tarn.warehouse.v1.TemporaryObject.columns:type_name -> tarn.warehouse.v1.TemporaryObject.Column
-	32, // 8: tarn.warehouse.v1.CheckRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
+	40, // 6: tarn.warehouse.v1.GetSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
+	36, // 7: tarn.warehouse.v1.TemporaryObject.columns:type_name -> tarn.warehouse.v1.TemporaryObject.Column
+	38, // 8: tarn.warehouse.v1.CheckRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
 	12, // 9: tarn.warehouse.v1.CheckRequest.parameters:type_name -> tarn.warehouse.v1.Parameter
-	35, // 10: tarn.warehouse.v1.CheckResponse.statements:type_name -> tarn.warehouse.v1.CheckedStatement
+	41, // 10: tarn.warehouse.v1.CheckResponse.statements:type_name -> tarn.warehouse.v1.CheckedStatement
 	12, // 11: tarn.warehouse.v1.ExecuteRequest.parameters:type_name -> tarn.warehouse.v1.Parameter
-	13, // 12: tarn.warehouse.v1.ExecuteRequest.limits:type_name -> tarn.warehouse.v1.Limits
-	14, // 13: tarn.warehouse.v1.ExecuteRequest.tags:type_name -> tarn.warehouse.v1.Tag
-	36, // 14: tarn.warehouse.v1.ExecuteRequest.snowflake:type_name -> tarn.warehouse.v1.SnowflakeRequest
-	11, // 15: tarn.warehouse.v1.ExecuteRequest.task:type_name -> tarn.warehouse.v1.Task
-	16, // 16: tarn.warehouse.v1.ExecuteResponse.statement:type_name -> tarn.warehouse.v1.Statement
-	0,  // 17: tarn.warehouse.v1.Statement.state:type_name -> tarn.warehouse.v1.State
-	17, // 18: tarn.warehouse.v1.Statement.failure:type_name -> tarn.warehouse.v1.Failure
-	18, // 19: tarn.warehouse.v1.Statement.result:type_name -> tarn.warehouse.v1.Result
-	34, // 20: tarn.warehouse.v1.Statement.session:type_name -> tarn.warehouse.v1.SessionState
-	37, // 21: tarn.warehouse.v1.Statement.summary:type_name -> tarn.warehouse.v1.Summary
-	19, // 22: tarn.warehouse.v1.Result.chunks:type_name -> tarn.warehouse.v1.Chunk
-	38, // 23: tarn.warehouse.v1.Result.snowflake:type_name -> tarn.warehouse.v1.SnowflakeResult
-	16, // 24: tarn.warehouse.v1.GetStatementResponse.statement:type_name -> tarn.warehouse.v1.Statement
-	10, // 25: tarn.warehouse.v1.StatementService.Execute:input_type -> tarn.warehouse.v1.ExecuteRequest
-	20, // 26: tarn.warehouse.v1.StatementService.GetStatement:input_type -> tarn.warehouse.v1.GetStatementRequest
-	22, // 27: tarn.warehouse.v1.StatementService.CancelStatement:input_type -> tarn.warehouse.v1.CancelStatementRequest
-	24, // 28: tarn.warehouse.v1.StatementService.CancelWarehouse:input_type -> tarn.warehouse.v1.CancelWarehouseRequest
-	26, // 29: tarn.warehouse.v1.StatementService.CloseStatement:input_type -> tarn.warehouse.v1.CloseStatementRequest
-	28, // 30: tarn.warehouse.v1.StatementService.ReadChunk:input_type -> tarn.warehouse.v1.ReadChunkRequest
-	1,  // 31: tarn.warehouse.v1.StatementService.OpenSession:input_type -> tarn.warehouse.v1.OpenSessionRequest
-	3,  // 32: tarn.warehouse.v1.StatementService.GetSession:input_type -> tarn.warehouse.v1.GetSessionRequest
-	8,  // 33: tarn.warehouse.v1.StatementService.CloseSession:input_type -> tarn.warehouse.v1.CloseSessionRequest
-	39, // 34: tarn.warehouse.v1.StatementService.AbandonSession:input_type -> tarn.warehouse.v1.AbandonSessionRequest
-	6,  // 35: tarn.warehouse.v1.StatementService.Check:input_type -> tarn.warehouse.v1.CheckRequest
-	40, // 36: tarn.warehouse.v1.StatementService.ListFunctions:input_type -> tarn.warehouse.v1.ListFunctionsRequest
-	15, // 37: tarn.warehouse.v1.StatementService.Execute:output_type -> tarn.warehouse.v1.ExecuteResponse
-	21, // 38: tarn.warehouse.v1.StatementService.GetStatement:output_type -> tarn.warehouse.v1.GetStatementResponse
-	23, // 39: tarn.warehouse.v1.StatementService.CancelStatement:output_type -> tarn.warehouse.v1.CancelStatementResponse
-	25, // 40: tarn.warehouse.v1.StatementService.CancelWarehouse:output_type -> tarn.warehouse.v1.CancelWarehouseResponse
-	27, // 41: tarn.warehouse.v1.StatementService.CloseStatement:output_type -> tarn.warehouse.v1.CloseStatementResponse
-	29, // 42: tarn.warehouse.v1.StatementService.ReadChunk:output_type -> tarn.warehouse.v1.ReadChunkResponse
-	2,  // 43: tarn.warehouse.v1.StatementService.OpenSession:output_type -> tarn.warehouse.v1.OpenSessionResponse
-	4,  // 44: tarn.warehouse.v1.StatementService.GetSession:output_type -> tarn.warehouse.v1.GetSessionResponse
-	9,  // 45: tarn.warehouse.v1.StatementService.CloseSession:output_type -> tarn.warehouse.v1.CloseSessionResponse
-	41, // 46: tarn.warehouse.v1.StatementService.AbandonSession:output_type -> tarn.warehouse.v1.AbandonSessionResponse
-	7,  // 47: tarn.warehouse.v1.StatementService.Check:output_type -> tarn.warehouse.v1.CheckResponse
-	42, // 48: tarn.warehouse.v1.StatementService.ListFunctions:output_type -> tarn.warehouse.v1.ListFunctionsResponse
-	37, // [37:49] is the sub-list for method output_type
-	25, // [25:37] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	14, // 12: tarn.warehouse.v1.ExecuteRequest.limits:type_name -> tarn.warehouse.v1.Limits
+	15, // 13: tarn.warehouse.v1.ExecuteRequest.tags:type_name -> tarn.warehouse.v1.Tag
+	42, // 14: tarn.warehouse.v1.ExecuteRequest.snowflake:type_name -> tarn.warehouse.v1.SnowflakeRequest
+	37, // 15: tarn.warehouse.v1.ExecuteRequest.settings:type_name -> tarn.warehouse.v1.ExecuteRequest.SettingsEntry
+	11, // 16: tarn.warehouse.v1.ExecuteRequest.task:type_name -> tarn.warehouse.v1.Task
+	13, // 17: tarn.warehouse.v1.Parameter.members:type_name -> tarn.warehouse.v1.Members
+	12, // 18: tarn.warehouse.v1.Members.values:type_name -> tarn.warehouse.v1.Parameter
+	17, // 19: tarn.warehouse.v1.ExecuteResponse.statement:type_name -> tarn.warehouse.v1.Statement
+	0,  // 20: tarn.warehouse.v1.Statement.state:type_name -> tarn.warehouse.v1.State
+	18, // 21: tarn.warehouse.v1.Statement.failure:type_name -> tarn.warehouse.v1.Failure
+	19, // 22: tarn.warehouse.v1.Statement.result:type_name -> tarn.warehouse.v1.Result
+	40, // 23: tarn.warehouse.v1.Statement.session:type_name -> tarn.warehouse.v1.SessionState
+	43, // 24: tarn.warehouse.v1.Statement.summary:type_name -> tarn.warehouse.v1.Summary
+	20, // 25: tarn.warehouse.v1.Result.chunks:type_name -> tarn.warehouse.v1.Chunk
+	44, // 26: tarn.warehouse.v1.Result.snowflake:type_name -> tarn.warehouse.v1.SnowflakeResult
+	17, // 27: tarn.warehouse.v1.GetStatementResponse.statement:type_name -> tarn.warehouse.v1.Statement
+	17, // 28: tarn.warehouse.v1.KeepResultResponse.statement:type_name -> tarn.warehouse.v1.Statement
+	10, // 29: tarn.warehouse.v1.StatementService.Execute:input_type -> tarn.warehouse.v1.ExecuteRequest
+	21, // 30: tarn.warehouse.v1.StatementService.GetStatement:input_type -> tarn.warehouse.v1.GetStatementRequest
+	23, // 31: tarn.warehouse.v1.StatementService.CancelStatement:input_type -> tarn.warehouse.v1.CancelStatementRequest
+	25, // 32: tarn.warehouse.v1.StatementService.CancelWarehouse:input_type -> tarn.warehouse.v1.CancelWarehouseRequest
+	27, // 33: tarn.warehouse.v1.StatementService.CloseStatement:input_type -> tarn.warehouse.v1.CloseStatementRequest
+	29, // 34: tarn.warehouse.v1.StatementService.ReadChunk:input_type -> tarn.warehouse.v1.ReadChunkRequest
+	31, // 35: tarn.warehouse.v1.StatementService.SwapBookmark:input_type -> tarn.warehouse.v1.SwapBookmarkRequest
+	33, // 36: tarn.warehouse.v1.StatementService.KeepResult:input_type -> tarn.warehouse.v1.KeepResultRequest
+	1,  // 37: tarn.warehouse.v1.StatementService.OpenSession:input_type -> tarn.warehouse.v1.OpenSessionRequest
+	3,  // 38: tarn.warehouse.v1.StatementService.GetSession:input_type -> tarn.warehouse.v1.GetSessionRequest
+	8,  // 39: tarn.warehouse.v1.StatementService.CloseSession:input_type -> tarn.warehouse.v1.CloseSessionRequest
+	45, // 40: tarn.warehouse.v1.StatementService.AbandonSession:input_type -> tarn.warehouse.v1.AbandonSessionRequest
+	6,  // 41: tarn.warehouse.v1.StatementService.Check:input_type -> tarn.warehouse.v1.CheckRequest
+	46, // 42: tarn.warehouse.v1.StatementService.ListFunctions:input_type -> tarn.warehouse.v1.ListFunctionsRequest
+	16, // 43: tarn.warehouse.v1.StatementService.Execute:output_type -> tarn.warehouse.v1.ExecuteResponse
+	22, // 44: tarn.warehouse.v1.StatementService.GetStatement:output_type -> tarn.warehouse.v1.GetStatementResponse
+	24, // 45: tarn.warehouse.v1.StatementService.CancelStatement:output_type -> tarn.warehouse.v1.CancelStatementResponse
+	26, // 46: tarn.warehouse.v1.StatementService.CancelWarehouse:output_type -> tarn.warehouse.v1.CancelWarehouseResponse
+	28, // 47: tarn.warehouse.v1.StatementService.CloseStatement:output_type -> tarn.warehouse.v1.CloseStatementResponse
+	30, // 48: tarn.warehouse.v1.StatementService.ReadChunk:output_type -> tarn.warehouse.v1.ReadChunkResponse
+	32, // 49: tarn.warehouse.v1.StatementService.SwapBookmark:output_type -> tarn.warehouse.v1.SwapBookmarkResponse
+	34, // 50: tarn.warehouse.v1.StatementService.KeepResult:output_type -> tarn.warehouse.v1.KeepResultResponse
+	2,  // 51: tarn.warehouse.v1.StatementService.OpenSession:output_type -> tarn.warehouse.v1.OpenSessionResponse
+	4,  // 52: tarn.warehouse.v1.StatementService.GetSession:output_type -> tarn.warehouse.v1.GetSessionResponse
+	9,  // 53: tarn.warehouse.v1.StatementService.CloseSession:output_type -> tarn.warehouse.v1.CloseSessionResponse
+	47, // 54: tarn.warehouse.v1.StatementService.AbandonSession:output_type -> tarn.warehouse.v1.AbandonSessionResponse
+	7,  // 55: tarn.warehouse.v1.StatementService.Check:output_type -> tarn.warehouse.v1.CheckResponse
+	48, // 56: tarn.warehouse.v1.StatementService.ListFunctions:output_type -> tarn.warehouse.v1.ListFunctionsResponse
+	43, // [43:57] is the sub-list for method output_type
+	29, // [29:43] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_tarn_warehouse_v1_statements_proto_init() }
@@ -2259,14 +2611,14 @@ func file_tarn_warehouse_v1_statements_proto_init() {
 	file_tarn_warehouse_v1_check_proto_init()
 	file_tarn_warehouse_v1_snowflake_proto_init()
 	file_tarn_warehouse_v1_statements_proto_msgTypes[11].OneofWrappers = []any{}
-	file_tarn_warehouse_v1_statements_proto_msgTypes[12].OneofWrappers = []any{}
+	file_tarn_warehouse_v1_statements_proto_msgTypes[13].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tarn_warehouse_v1_statements_proto_rawDesc), len(file_tarn_warehouse_v1_statements_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   31,
+			NumMessages:   37,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

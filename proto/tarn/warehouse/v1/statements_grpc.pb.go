@@ -25,6 +25,8 @@ const (
 	StatementService_CancelWarehouse_FullMethodName = "/tarn.warehouse.v1.StatementService/CancelWarehouse"
 	StatementService_CloseStatement_FullMethodName  = "/tarn.warehouse.v1.StatementService/CloseStatement"
 	StatementService_ReadChunk_FullMethodName       = "/tarn.warehouse.v1.StatementService/ReadChunk"
+	StatementService_SwapBookmark_FullMethodName    = "/tarn.warehouse.v1.StatementService/SwapBookmark"
+	StatementService_KeepResult_FullMethodName      = "/tarn.warehouse.v1.StatementService/KeepResult"
 	StatementService_OpenSession_FullMethodName     = "/tarn.warehouse.v1.StatementService/OpenSession"
 	StatementService_GetSession_FullMethodName      = "/tarn.warehouse.v1.StatementService/GetSession"
 	StatementService_CloseSession_FullMethodName    = "/tarn.warehouse.v1.StatementService/CloseSession"
@@ -55,6 +57,10 @@ type StatementServiceClient interface {
 	CloseStatement(ctx context.Context, in *CloseStatementRequest, opts ...grpc.CallOption) (*CloseStatementResponse, error)
 	// ReadChunk gives a chunk as a whole Arrow IPC stream, cut into frames.
 	ReadChunk(ctx context.Context, in *ReadChunkRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReadChunkResponse], error)
+	// SwapBookmark replaces a statement's bookmark. It is Aborted if that is not the one expected.
+	SwapBookmark(ctx context.Context, in *SwapBookmarkRequest, opts ...grpc.CallOption) (*SwapBookmarkResponse, error)
+	// KeepResult stores rows that the caller made, as a statement that has succeeded. It is not in the history.
+	KeepResult(ctx context.Context, in *KeepResultRequest, opts ...grpc.CallOption) (*KeepResultResponse, error)
 	// OpenSession makes a session whose current schema and temporary objects last from one
 	// statement to the next. Its id begins with the replica's boot id. It ends with the replica, when
 	// its SQL warehouse stops, at a reset, or when idle for long. A call that names it
@@ -151,6 +157,26 @@ func (c *statementServiceClient) ReadChunk(ctx context.Context, in *ReadChunkReq
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type StatementService_ReadChunkClient = grpc.ServerStreamingClient[ReadChunkResponse]
 
+func (c *statementServiceClient) SwapBookmark(ctx context.Context, in *SwapBookmarkRequest, opts ...grpc.CallOption) (*SwapBookmarkResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SwapBookmarkResponse)
+	err := c.cc.Invoke(ctx, StatementService_SwapBookmark_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *statementServiceClient) KeepResult(ctx context.Context, in *KeepResultRequest, opts ...grpc.CallOption) (*KeepResultResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(KeepResultResponse)
+	err := c.cc.Invoke(ctx, StatementService_KeepResult_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *statementServiceClient) OpenSession(ctx context.Context, in *OpenSessionRequest, opts ...grpc.CallOption) (*OpenSessionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(OpenSessionResponse)
@@ -233,6 +259,10 @@ type StatementServiceServer interface {
 	CloseStatement(context.Context, *CloseStatementRequest) (*CloseStatementResponse, error)
 	// ReadChunk gives a chunk as a whole Arrow IPC stream, cut into frames.
 	ReadChunk(*ReadChunkRequest, grpc.ServerStreamingServer[ReadChunkResponse]) error
+	// SwapBookmark replaces a statement's bookmark. It is Aborted if that is not the one expected.
+	SwapBookmark(context.Context, *SwapBookmarkRequest) (*SwapBookmarkResponse, error)
+	// KeepResult stores rows that the caller made, as a statement that has succeeded. It is not in the history.
+	KeepResult(context.Context, *KeepResultRequest) (*KeepResultResponse, error)
 	// OpenSession makes a session whose current schema and temporary objects last from one
 	// statement to the next. Its id begins with the replica's boot id. It ends with the replica, when
 	// its SQL warehouse stops, at a reset, or when idle for long. A call that names it
@@ -277,6 +307,12 @@ func (UnimplementedStatementServiceServer) CloseStatement(context.Context, *Clos
 }
 func (UnimplementedStatementServiceServer) ReadChunk(*ReadChunkRequest, grpc.ServerStreamingServer[ReadChunkResponse]) error {
 	return status.Error(codes.Unimplemented, "method ReadChunk not implemented")
+}
+func (UnimplementedStatementServiceServer) SwapBookmark(context.Context, *SwapBookmarkRequest) (*SwapBookmarkResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SwapBookmark not implemented")
+}
+func (UnimplementedStatementServiceServer) KeepResult(context.Context, *KeepResultRequest) (*KeepResultResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method KeepResult not implemented")
 }
 func (UnimplementedStatementServiceServer) OpenSession(context.Context, *OpenSessionRequest) (*OpenSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method OpenSession not implemented")
@@ -418,6 +454,42 @@ func _StatementService_ReadChunk_Handler(srv interface{}, stream grpc.ServerStre
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type StatementService_ReadChunkServer = grpc.ServerStreamingServer[ReadChunkResponse]
 
+func _StatementService_SwapBookmark_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SwapBookmarkRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(StatementServiceServer).SwapBookmark(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: StatementService_SwapBookmark_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(StatementServiceServer).SwapBookmark(ctx, req.(*SwapBookmarkRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _StatementService_KeepResult_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(KeepResultRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(StatementServiceServer).KeepResult(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: StatementService_KeepResult_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(StatementServiceServer).KeepResult(ctx, req.(*KeepResultRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _StatementService_OpenSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(OpenSessionRequest)
 	if err := dec(in); err != nil {
@@ -552,6 +624,14 @@ var StatementService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CloseStatement",
 			Handler:    _StatementService_CloseStatement_Handler,
+		},
+		{
+			MethodName: "SwapBookmark",
+			Handler:    _StatementService_SwapBookmark_Handler,
+		},
+		{
+			MethodName: "KeepResult",
+			Handler:    _StatementService_KeepResult_Handler,
 		},
 		{
 			MethodName: "OpenSession",

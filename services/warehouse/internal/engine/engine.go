@@ -106,6 +106,8 @@ type Session struct {
 	// temporaries stands in for views and tables in Snowflake's dialect.
 	temporaries objects.Temporaries
 	staging     temporaryDefinitions
+	// clusterTags describe the cluster that the session is on, if any. SET reads them.
+	clusterTags map[string]string
 }
 
 // NewSession starts a session. An empty catalog or schema is the default one.

@@ -15,6 +15,8 @@ type Request struct {
 	ID         string
 	Text       string
 	Parameters []Parameter
+	// Settings are configuration parameters for this statement alone, in Databricks' dialect.
+	Settings map[string]string
 	// Driver and Host are for Snowflake's dialect. Host may be nil.
 	Driver DriverRequest
 	Host   Host
@@ -31,7 +33,7 @@ type Request struct {
 func (r Request) markers() []analyzer.Parameter {
 	all := slices.Clip(r.arguments)
 	for _, given := range r.Parameters {
-		all = append(all, analyzer.Parameter{Name: given.Name, Value: given.Value, Type: given.Type})
+		all = append(all, given.marker())
 	}
 	return all
 }
@@ -44,6 +46,16 @@ type Parameter struct {
 	Value *string
 	// Type is the SQL type that Value is cast to. Empty means STRING.
 	Type string
+	// Members, if not nil, stand in place of Value for an ARRAY, MAP or STRUCT.
+	Members []Parameter
+}
+
+func (p Parameter) marker() analyzer.Parameter {
+	marker := analyzer.Parameter{Name: p.Name, Value: p.Value, Type: p.Type, Nested: p.Members != nil}
+	for _, member := range p.Members {
+		marker.Members = append(marker.Members, member.marker())
+	}
+	return marker
 }
 
 // Sink receives a statement's result.
@@ -66,6 +78,8 @@ type Outcome struct {
 	// StatementType is the query history's name for it: SELECT, INSERT, CREATE and so on.
 	StatementType string
 	RowsAffected  int64
+	// TimeZone is the one in which the statement ran, in Databricks' dialect. Empty means UTC.
+	TimeZone string
 	// Secrets has the values that the statement read, or is nil. Its result and its
 	// error are already redacted, but its own text may spell one out.
 	Secrets *redact.Set

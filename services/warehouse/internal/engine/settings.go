@@ -76,6 +76,9 @@ func (s *Session) Configure(key, value string) error {
 	if s.inSnowflake() {
 		return s.setParameter(key, value)
 	}
+	if strings.HasPrefix(key, clusterTagPrefix) {
+		return s.setClusterTag(key, value)
+	}
 	known, err := findSetting(key)
 	if err != nil {
 		return err
@@ -94,6 +97,9 @@ func (r *run) setConfig(statement *syntax.SetConfig) error {
 	current := &r.session.settings
 	if statement.Key == "" {
 		return r.listSettings(statement.Verbose)
+	}
+	if tag, ok := r.session.clusterTags[statement.Key]; ok && statement.Value == nil {
+		return r.answer(columnsOfType(types.String, "key", "value"), []any{statement.Key, tag})
 	}
 	known, err := findSetting(statement.Key)
 	if err != nil {
@@ -201,11 +207,8 @@ func setZone(s *settings, key, value string) error {
 	return nil
 }
 
-// Execute runs one statement, within the session's STATEMENT_TIMEOUT, and passes its result to sink.
-func (s *Session) Execute(ctx context.Context, request Request, sink Sink) (Outcome, error) {
-	if s.inSnowflake() {
-		return s.executeInSnowflake(ctx, request, sink)
-	}
+// executeInTime runs one statement within STATEMENT_TIMEOUT.
+func (s *Session) executeInTime(ctx context.Context, request Request, sink Sink) (Outcome, error) {
 	timeout := s.settings.timeout
 	if timeout == 0 {
 		return s.execute(ctx, request, sink)

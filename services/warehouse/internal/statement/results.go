@@ -35,21 +35,28 @@ func (r *Results) Refine(ctx context.Context, request *warehousev1.RefineRequest
 		return nil, err
 	}
 	like := &warehousev1.ExecuteRequest{WarehouseId: source.warehouseID, Presentation: source.presentation}
-	st := newStatement(warehousev1.NewID(r.Server.cfg.BootID), like, cancel)
-	if err := r.Server.admit(ctx, 0, st); err != nil {
+	// The rows that a truncated source lacks might have passed.
+	described, err := r.Server.runUnrecorded(ctx, like, query, truncated)
+	return &warehousev1.RefineResponse{Statement: described}, err
+}
+
+// runUnrecorded runs work to its end, as a statement that is not in the history.
+func (s *Server) runUnrecorded(ctx context.Context, like *warehousev1.ExecuteRequest, work executor, truncated bool) (*warehousev1.Statement, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	st := newStatement(warehousev1.NewID(s.cfg.BootID), like, cancel)
+	if err := s.admit(ctx, 0, st); err != nil {
 		return nil, err
 	}
-	j := &job{Config: &r.Server.cfg, statement: st, session: query, request: like}
+	j := &job{Config: &s.cfg, statement: st, session: work, request: like}
 	end := j.execute(ctx)
 	if end.result != nil {
-		end.result.Truncated = truncated // The rows that the source lacks might have passed.
+		end.result.Truncated = truncated
 	}
 	j.warnOfLitter(ctx, st.moveTo(end))
-	r.Server.statements.finish(st)
+	s.statements.finish(st)
 	close(st.done)
-
-	described, err := st.describe()
-	return &warehousev1.RefineResponse{Statement: described}, err
+	return st.describe()
 }
 
 // stored gives the result for a query to scan, and whether a limit cut it short.

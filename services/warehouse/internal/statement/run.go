@@ -120,14 +120,18 @@ func (j *job) execute(ctx context.Context) (end ending) {
 func (j *job) engineRequest() engine.Request {
 	return engine.Request{
 		ID: j.statement.id, Text: j.request.GetText(), Parameters: engineParameters(j.request.GetParameters()),
-		Driver: driverRequest(j.request.GetSnowflake()), Host: j.host,
+		Driver: driverRequest(j.request.GetSnowflake()), Host: j.host, Settings: j.request.GetSettings(),
 	}
 }
 
 func engineParameters(given []*warehousev1.Parameter) []engine.Parameter {
 	var parameters []engine.Parameter
 	for _, p := range given {
-		parameters = append(parameters, engine.Parameter{Name: p.GetName(), Value: p.Value, Type: p.GetType()})
+		parameter := engine.Parameter{Name: p.GetName(), Value: p.Value, Type: p.GetType()}
+		if members := p.GetMembers(); members != nil {
+			parameter.Members = append([]engine.Parameter{}, engineParameters(members.GetValues())...)
+		}
+		parameters = append(parameters, parameter)
 	}
 	return parameters
 }

@@ -9,6 +9,7 @@ package statement
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"log/slog"
 	"slices"
@@ -254,7 +255,9 @@ func (s *Server) ReadChunk(request *warehousev1.ReadChunkRequest, stream warehou
 	} else if err != nil {
 		return err
 	}
-	err = frames.Send(chunk, func(frame []byte) error { return stream.Send(&warehousev1.ReadChunkResponse{Frame: frame}) })
+	if _, err = io.CopyN(io.Discard, chunk, request.GetOffset()); err == nil {
+		err = frames.Send(chunk, func(frame []byte) error { return stream.Send(&warehousev1.ReadChunkResponse{Frame: frame}) })
+	}
 	return errors.Join(err, chunk.Close())
 }
 

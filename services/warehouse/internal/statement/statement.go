@@ -24,9 +24,10 @@ type statement struct {
 	answering    chan struct{} // closed when the engine begins the result
 	done         chan struct{} // closed once the state is final
 
-	mu     sync.Mutex
-	ending ending
-	closed bool
+	mu       sync.Mutex
+	ending   ending
+	closed   bool
+	bookmark string
 }
 
 // ending is a statement's state, with what belongs to it.
@@ -77,7 +78,7 @@ func (st *statement) status() (*warehousev1.Statement, *spool.Result) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	return &warehousev1.Statement{
-		Id: st.id, Presentation: st.presentation, Secret: st.secret,
+		Id: st.id, Presentation: st.presentation, Secret: st.secret, Bookmark: st.bookmark,
 		State: st.ending.state, Failure: st.ending.failure, Result: st.ending.result, Summary: st.ending.summary,
 	}, st.ending.rows
 }
