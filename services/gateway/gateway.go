@@ -32,6 +32,7 @@ import (
 	"tarn/services/gateway/internal/snowflake"
 	"tarn/services/gateway/internal/sqlcheck"
 	"tarn/services/gateway/internal/tasklogs"
+	"tarn/services/gateway/internal/thrift"
 	"tarn/services/gateway/internal/upload"
 )
 
@@ -109,6 +110,7 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	hub.Register(routes)
 	admin.Register(routes, instance, cfg.Version, source.AuthorityPEM)
 	databricks.Register(routes, backends)
+	thrift.Register(routes, backends, cfg.Log)
 	snowflake.Register(routes, server, backends, cfg.Log)
 	sqlcheck.Register(routes, backends.Metastore, cfg.Dialer)
 	upload.Register(routes, engine)

@@ -63,6 +63,11 @@ func (c *column) text(row int) []byte {
 	return c.scratch
 }
 
+// Speller gives the function that appends the API's text of a value that is not NULL. It is nil for VOID.
+func Speller(values arrow.Array, t types.Type) func(out []byte, row int) []byte {
+	return appenderOf(values, t, answered)
+}
+
 func appenderOf(values arrow.Array, t types.Type, s style) appender {
 	switch values := values.(type) {
 	case *array.Null:
