@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times Snowflake's Python connector and its Go driver against each server given.
+"""Times Snowflake's Python connector, its Go driver and bare HTTP against each server given.
 
     snowflake_latency.py 'tarn=bin/tarn up --data-dir {dir} --port {port}' ['other=COMMAND' ...]
 
@@ -7,6 +7,7 @@ Prints a table of medians in milliseconds, then the same as one line of JSON.
 Needs snowflake-connector-python[pandas].
 """
 
+import http.client
 import json
 import os
 import socket
@@ -15,9 +16,11 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from server import Server
 
@@ -69,6 +72,34 @@ def median_ms(runs: int, step: Callable[[], object], want: object, clock: Clock 
     return round(statistics.median(took), 2)
 
 
+class Wire:
+    """Makes a driver's calls and decodes no rows, so that what is timed is the server."""
+
+    def __init__(self, port: int, token: str) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+        self.headers = {"Authorization": f'Snowflake Token="{token}"', "Content-Type": "application/json"}
+
+    def fetch(self, query: str) -> int:
+        """Receives the answer and every chunk, and tells how many rows the server says that they hold."""
+        path = f"/queries/v1/query-request?requestId={uuid.uuid4()}"
+        self.connection.request("POST", path, json.dumps({"sqlText": query}).encode(), self.headers)
+        answer = json.loads(self.connection.getresponse().read())["data"]
+        for chunk in answer.get("chunks") or []:
+            link = urlsplit(chunk["url"])
+            self.connection.request("GET", f"{link.path}?{link.query}")
+            download = self.connection.getresponse()
+            if not download.read() or download.status != 200:
+                raise SystemExit(f"a chunk's download gave HTTP {download.status}")
+        return int(answer["total"])
+
+
+def measure_on_the_wire(wire: Wire) -> dict[str, float]:
+    return {
+        "http_select_1": median_ms(300, lambda: wire.fetch("SELECT 1"), 1),
+        "http_fetch_100k": median_ms(51, lambda: wire.fetch("SELECT * FROM wide"), ROWS),
+    }
+
+
 def measure_in_go(port: int) -> dict[str, float]:
     module = Path(__file__).parent.parent / "tests" / "snowflake"
     figures: dict[str, float] = json.loads(subprocess.check_output(["go", "run", "./latency", str(port)], cwd=module))
@@ -91,6 +122,7 @@ def measure(server: Server) -> dict[str, float]:
                 "fetch_100k_rows": median_ms(15, count_rows, ROWS),
                 "of_it_client_cpu": median_ms(15, count_rows, ROWS, time.process_time),
                 "fetch_100k_pandas": median_ms(15, lambda: len(run("SELECT * FROM wide").fetch_pandas_all()), ROWS),
+                **measure_on_the_wire(Wire(server.port, connection.rest.token)),
                 **measure_in_go(server.port),
             }
     finally:
