@@ -104,7 +104,7 @@ func (s *Service) open(ctx context.Context, cfg Config, open engineOpener) (err 
 	s.history = history.Start(metastorev1.NewHistoryServiceClient(cfg.Metastore), cfg.Log)
 	s.lineage = lineagefeed.Start(metastorev1.NewLineageServiceClient(cfg.Metastore), cfg.Log)
 	s.statements = statement.New(statement.Config{
-		BootID: bootID, Engine: s.engine, Spool: spool.NewStore(s.folder.path), Scanner: scanner,
+		BootID: bootID, Engine: s.engine, Spool: spool.NewStore(s.folder.path, spool.DefaultMemory), Scanner: scanner,
 		History: s.history, Lineage: s.lineage, Events: cfg.Events, Log: cfg.Log,
 	})
 	s.results = &statement.Results{Server: s.statements, Refiner: refine.Refiner{DB: s.db, Scanner: scanner}}

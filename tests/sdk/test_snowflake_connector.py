@@ -116,6 +116,13 @@ def test_a_large_result(cursor):
     assert cursor.execute(text).fetch_pandas_all().iloc[:, 0].sum() == 2 * MANY - 1
 
 
+def test_a_large_result_keeps_its_decimals_and_can_be_scanned(cursor):
+    price = "iff(n % 7 = 0, NULL, -n / 100)::NUMBER(38, 2)"
+    want = [(n, Decimal(-n) / 100 if n % 7 else None) for n in range(1, MANY + 1)]
+    assert cursor.execute(f"SELECT n, {price} FROM ({NUMBERED}) ORDER BY n").fetchall() == want
+    assert cursor.execute(f"SELECT * FROM TABLE(RESULT_SCAN('{cursor.sfqid}')) ORDER BY 1").fetchall() == want
+
+
 def test_fetch_pandas_all(cursor):
     text = "SELECT 1 AS n, 1.5 AS price, 'a' AS label, '2024-02-29 01:02:03.5'::TIMESTAMP_NTZ AS seen"
     frame = cursor.execute(text).fetch_pandas_all()

@@ -1484,7 +1484,7 @@ type Chunk struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	RowOffset int64                  `protobuf:"varint,1,opt,name=row_offset,json=rowOffset,proto3" json:"row_offset,omitempty"`
 	RowCount  int64                  `protobuf:"varint,2,opt,name=row_count,json=rowCount,proto3" json:"row_count,omitempty"`
-	// The length of its Arrow IPC stream.
+	// The length of its Arrow IPC stream, as it is stored.
 	ByteCount     int64 `protobuf:"varint,3,opt,name=byte_count,json=byteCount,proto3" json:"byte_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1900,7 +1900,10 @@ type ReadChunkRequest struct {
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Index int32                  `protobuf:"varint,2,opt,name=index,proto3" json:"index,omitempty"`
 	// The number of bytes to leave out at the start.
-	Offset        int64 `protobuf:"varint,3,opt,name=offset,proto3" json:"offset,omitempty"`
+	Offset int64 `protobuf:"varint,3,opt,name=offset,proto3" json:"offset,omitempty"`
+	// The result of a SnowflakeRequest may store a column of decimals as their unscaled values, in the
+	// narrowest integers that hold those of the chunk. This asks for them so, and not as decimals.
+	AsStored      bool `protobuf:"varint,4,opt,name=as_stored,json=asStored,proto3" json:"as_stored,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1954,6 +1957,13 @@ func (x *ReadChunkRequest) GetOffset() int64 {
 		return x.Offset
 	}
 	return 0
+}
+
+func (x *ReadChunkRequest) GetAsStored() bool {
+	if x != nil {
+		return x.AsStored
+	}
+	return false
 }
 
 type ReadChunkResponse struct {
@@ -2425,11 +2435,12 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x17CancelWarehouseResponse\"'\n" +
 	"\x15CloseStatementRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x18\n" +
-	"\x16CloseStatementResponse\"P\n" +
+	"\x16CloseStatementResponse\"m\n" +
 	"\x10ReadChunkRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12\x16\n" +
-	"\x06offset\x18\x03 \x01(\x03R\x06offset\")\n" +
+	"\x06offset\x18\x03 \x01(\x03R\x06offset\x12\x1b\n" +
+	"\tas_stored\x18\x04 \x01(\bR\basStored\")\n" +
 	"\x11ReadChunkResponse\x12\x14\n" +
 	"\x05frame\x18\x01 \x01(\fR\x05frame\"]\n" +
 	"\x13SwapBookmarkRequest\x12\x0e\n" +

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"tarn/internal/chunks"
 	"tarn/services/gateway/internal/attachment"
 	"tarn/services/gateway/internal/databricks/rest"
 	"tarn/services/gateway/internal/snowflake/rowset"
@@ -28,9 +29,9 @@ type chunkLink struct {
 // links lists the chunks from first on, at the host and scheme by which the driver came.
 func (r *result) links(request *http.Request, from caller, as format, first int) ([]chunkLink, error) {
 	var links []chunkLink
-	chunks := r.GetResult().GetChunks()
-	for index := first; index < len(chunks); index++ {
-		size := chunks[index].GetByteCount()
+	listed := r.GetResult().GetChunks()
+	for index := first; index < len(listed); index++ {
+		size := listed[index].GetByteCount()
 		// JDBC's driver allocates by the size. To the others it is an estimate.
 		if from.Client == jdbcClient {
 			encoded, err := r.encode(index, as)
@@ -41,7 +42,7 @@ func (r *result) links(request *http.Request, from caller, as format, first int)
 		}
 		place := fmt.Sprintf("%s/%d?layout=%s", as, index, r.rows.Layout)
 		url := fmt.Sprintf("%s://%s%s/%s/%s&signature=%s", rest.Scheme(request), request.Host, chunksPath, r.GetId(), place, sign(r.held, place))
-		links = append(links, chunkLink{URL: url, Rows: chunks[index].GetRowCount(), Size: size, CompressedSize: size})
+		links = append(links, chunkLink{URL: url, Rows: listed[index].GetRowCount(), Size: size, CompressedSize: size})
 	}
 	return links, nil
 }
@@ -54,16 +55,21 @@ func sign(statement held, place string) string {
 
 // download stands in for the cloud's storage, which links point to. It fails with 404, which drivers soon give up on.
 func (a *api) download(c *gin.Context) {
-	chunk, err := guarded(c, a.log, a.findChunk)
+	err := chunks.Borrow(func(buffer *[]byte) (err error) {
+		*buffer, err = guarded(c, a.log, func(c *gin.Context) ([]byte, error) { return a.appendChunk(c, *buffer) })
+		if err == nil {
+			attachment.Mark(c.Writer.Header(), "")
+			sendBytes(c, http.StatusOK, "application/octet-stream", *buffer)
+		}
+		return err
+	})
 	if err != nil {
 		send(c, http.StatusNotFound, refusalOf(err).reply())
-		return
 	}
-	attachment.Mark(c.Writer.Header(), "")
-	sendBytes(c, http.StatusOK, "application/octet-stream", chunk)
 }
 
-func (a *api) findChunk(c *gin.Context) ([]byte, error) {
+// appendChunk appends the chunk that a link names.
+func (a *api) appendChunk(c *gin.Context, out []byte) ([]byte, error) {
 	ctx := c.Request.Context()
 	statement, err := a.fetch(ctx, c.Param("id"), 0)
 	if err != nil {
@@ -82,5 +88,5 @@ func (a *api) findChunk(c *gin.Context) ([]byte, error) {
 		return nil, err
 	}
 	found.rows.Layout = rowset.Layout(c.Query("layout"))
-	return found.encode(index, format(c.Param("format")))
+	return found.appendChunk(out, index, format(c.Param("format")))
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -48,10 +49,15 @@ func invalidPayload(err error) error {
 	return badRequest("Incoming request does not contain a valid payload: %v.", err)
 }
 
+// unzippers spares each request of Python's and JDBC's drivers the 40 KiB of a new reader.
+var unzippers = sync.Pool{New: func() any { return new(gzip.Reader) }}
+
 func readBody(c *gin.Context) (text []byte, err error) {
 	var body io.Reader = c.Request.Body
 	if strings.EqualFold(c.GetHeader("Content-Encoding"), "gzip") {
-		body, err = gzip.NewReader(body)
+		unzipper := unzippers.Get().(*gzip.Reader)
+		defer unzippers.Put(unzipper)
+		body, err = unzipper, unzipper.Reset(body)
 	}
 	if err == nil {
 		text, err = io.ReadAll(io.LimitReader(body, maxBody+1))

@@ -1,19 +1,16 @@
 package snowflake
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"io"
+	"slices"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 
-	"tarn/internal/frames"
+	"tarn/internal/chunks"
 	"tarn/internal/sql/types"
-	warehousev1 "tarn/proto/tarn/warehouse/v1"
 	"tarn/services/gateway/internal/snowflake/rowset"
 )
 
@@ -47,16 +44,18 @@ func openResult(ctx context.Context, statement held) (*result, error) {
 }
 
 // encode gives a chunk as an Arrow stream, or as JSON arrays with commas between them.
-func (r *result) encode(index int, as format) (encoded []byte, err error) {
+func (r *result) encode(index int, as format) ([]byte, error) { return r.appendChunk(nil, index, as) }
+
+func (r *result) appendChunk(out []byte, index int, as format) ([]byte, error) {
 	appendRows := r.rows.AppendJSON
 	if as == arrowFormat {
 		appendRows = r.rows.AppendArrow
 	}
-	err = r.read(index, func(batches array.RecordReader) (err error) {
-		encoded, err = appendRows(make([]byte, 0, r.GetResult().GetChunks()[index].GetByteCount()), batches)
+	err := r.read(index, func(batches array.RecordReader) (err error) {
+		out, err = appendRows(slices.Grow(out, int(r.GetResult().GetChunks()[index].GetByteCount())), batches)
 		return err
 	})
-	return encoded, err
+	return out, err
 }
 
 // fixLayout gives all chunks one Arrow schema.
@@ -75,33 +74,7 @@ func (r *result) fixLayout() error {
 	return nil
 }
 
-// read passes a chunk's batches to use.
+// read passes a chunk's batches to use, which must keep nothing of them.
 func (r *result) read(index int, use func(array.RecordReader) error) error {
-	ctx, cancel := context.WithCancel(r.ctx)
-	defer cancel()
-	source, err := r.open(ctx, index)
-	if err != nil {
-		return err
-	}
-	batches, err := ipc.NewReader(source)
-	if err != nil {
-		return err
-	}
-	defer batches.Release()
-	return use(batches)
-}
-
-// open gives a chunk as the warehouse holds it, which lasts until ctx ends.
-func (r *result) open(ctx context.Context, index int) (io.Reader, error) {
-	if only := r.GetOnlyChunk(); len(only) > 0 {
-		return bytes.NewReader(only), nil
-	}
-	stream, err := r.replica.ReadChunk(ctx, &warehousev1.ReadChunkRequest{Id: r.GetId(), Index: int32(index)})
-	if err != nil {
-		return nil, err
-	}
-	return frames.NewReader(func() ([]byte, error) {
-		frame, err := stream.Recv()
-		return frame.GetFrame(), err
-	}), nil
+	return chunks.Source{Replica: r.replica, Statement: r.Statement, AsStored: true}.UseBatches(r.ctx, index, use)
 }

@@ -29,7 +29,7 @@ func newRunner(t *testing.T, d dialect.Dialect) runner {
 		session := opened.NewSession("", "")
 		return func(sql string) (*result, error) { return execute(t.Context(), session, sql) }
 	}
-	h := &host{store: spool.NewStore(t.TempDir()), stored: map[string]resultscan.Stored{}}
+	h := &host{store: spool.NewStore(t.TempDir(), spool.DefaultMemory), stored: map[string]resultscan.Stored{}}
 	var err error
 	opened, _ := newEngine(t, func(cfg *engine.Config) { h.scanner, err = resultscan.New(cfg.DB) })
 	session := opened.NewSessionIn(d, "", "")

@@ -2,7 +2,6 @@ package resultscan
 
 import (
 	"bytes"
-	"errors"
 	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -36,13 +35,8 @@ func (r *reader) next() (arrow.RecordBatch, error) {
 }
 
 func (r *reader) loadChunk() error {
-	chunk, err := r.rows.Open(r.nextChunk)
+	content, err := r.rows.Read(r.nextChunk)
 	if err != nil {
-		return err
-	}
-	content := make([]byte, r.rows.Chunks[r.nextChunk].Size)
-	_, err = io.ReadFull(chunk, content)
-	if err := errors.Join(err, chunk.Close()); err != nil {
 		return err
 	}
 	r.nextChunk++

@@ -1,15 +1,17 @@
 package spool
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -19,6 +21,9 @@ import (
 	"tarn/internal/sql/arrowschema"
 	"tarn/internal/sql/types"
 )
+
+// testMemory holds the first chunk of a large result, and leaves the rest to its file.
+const testMemory = 2 * ChunkBytes
 
 var unlimited = Limits{Rows: math.MaxInt64, Bytes: math.MaxInt64}
 
@@ -61,12 +66,11 @@ func readAll(t *testing.T, result *Result) (rows []string) {
 		if chunk.FirstRow != int64(len(rows)) || chunk.Rows == 0 {
 			t.Errorf("chunk %d is %+v, after %d rows", i, chunk, len(rows))
 		}
-		source := must(result.Open(i))
-		batches := must(ipc.NewReader(source))
+		batches := must(ipc.NewReader(bytes.NewReader(must(result.Read(i)))))
 		for batches.Next() {
 			rows = append(rows, show(batches.RecordBatch())...)
 		}
-		if err := errors.Join(batches.Err(), source.Close()); err != nil {
+		if err := batches.Err(); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -89,7 +93,7 @@ func TestLimitsCutAtTheLastRowThatFits(t *testing.T) {
 		{Rows: 9, Bytes: 4*rowSize - 1}: {3, ErrByteLimit},
 		{Rows: 9, Bytes: 0}:             {0, ErrByteLimit},
 	} {
-		result, stopped := store(NewStore(t.TempDir()), limits, texts("aa", "bb"), texts("cc", "dd"), texts())
+		result, stopped := store(NewStore(t.TempDir(), testMemory), limits, texts("aa", "bb"), texts("cc", "dd"), texts())
 		if got := readAll(t, result); !errors.Is(stopped, want.stopped) || !slices.Equal(got, []string{"aa", "bb", "cc", "dd"}[:want.rows]) {
 			t.Errorf("%+v: got %v, %v", limits, got, stopped)
 		}
@@ -118,7 +122,7 @@ func TestNestedRowsSurviveAnyCut(t *testing.T) {
 	}
 	want := show(batch)
 	for _, count := range []int64{1, 9, 37, 60} {
-		result, _ := store(NewStore(t.TempDir()), Limits{Rows: count, Bytes: math.MaxInt64}, batch)
+		result, _ := store(NewStore(t.TempDir(), testMemory), Limits{Rows: count, Bytes: math.MaxInt64}, batch)
 		if !slices.Equal(readAll(t, result), want[:count]) {
 			t.Errorf("the first %d rows changed", count)
 		}
@@ -130,44 +134,140 @@ func TestNestedRowsSurviveAnyCut(t *testing.T) {
 
 func TestAHugeRowHasAChunkToItself(t *testing.T) {
 	values := []string{"a", strings.Repeat("b", ChunkBytes+1), "c"}
-	result, _ := store(NewStore(t.TempDir()), unlimited, texts(values...))
+	result, _ := store(NewStore(t.TempDir(), testMemory), unlimited, texts(values...))
 	if len(result.Chunks) != 3 || !slices.Equal(readAll(t, result), values) {
 		t.Errorf("chunks: %+v", result.Chunks)
 	}
 }
 
-func TestSmallResultsGoToDiskOnceMemoryIsSpent(t *testing.T) {
-	dir := t.TempDir()
-	s, batch := NewStore(dir), texts(strings.Repeat("x", SmallResult-1000))
-	var results []*Result
-	for range memoryBudget/SmallResult + 2 {
-		result, _ := store(s, unlimited, batch)
-		results = append(results, result)
-	}
-	if files := must(os.ReadDir(dir)); len(files) != 2 {
-		t.Errorf("%d results are on disk", len(files))
-	}
-	first := must(results[0].OnlyChunk())
+func countFiles(s *Store) int { return len(must(os.ReadDir(s.dir))) }
+
+func discardAll(t *testing.T, s *Store, results ...*Result) {
+	t.Helper()
 	for _, result := range results {
-		if len(first) == 0 || string(must(result.OnlyChunk())) != string(first) {
-			t.Error("a result changed")
-		}
 		if err := result.Discard(); err != nil {
 			t.Error(err)
 		}
+		if _, err := result.Read(0); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("reading a discarded result: %v", err)
+		}
 	}
-	if files := must(os.ReadDir(dir)); len(files) != 0 || s.inMemory.Load() != 0 {
-		t.Errorf("%d files and %d bytes are left", len(files), s.inMemory.Load())
+	if countFiles(s) != 0 || s.inMemory != 0 || s.movable.Len() != 0 {
+		t.Errorf("%d files, %d bytes and %d results are left", countFiles(s), s.inMemory, s.movable.Len())
 	}
 }
 
-func TestAReaderOutlivesItsResult(t *testing.T) {
-	result, _ := store(NewStore(t.TempDir()), unlimited, texts(strings.Repeat("x", 2*SmallResult)))
-	source := must(result.Open(0))
-	if err := result.Discard(); err != nil {
+func TestTinyResultsGoToDiskOnceMemoryIsSpent(t *testing.T) {
+	s, text := NewStore(t.TempDir(), 50_000), strings.Repeat("x", 9000)
+	var results []*Result
+	for range 7 {
+		result, _ := store(s, unlimited, texts(text))
+		results = append(results, result)
+	}
+	if countFiles(s) != 2 {
+		t.Errorf("%d results are on disk", countFiles(s))
+	}
+	if first := must(results[0].OnlyChunk()); len(first) == 0 || !bytes.Equal(first, must(results[6].OnlyChunk())) {
+		t.Error("a result changed")
+	}
+	discardAll(t, s, results...)
+}
+
+func TestOldResultsMakeRoomForNewOnes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := NewStore(t.TempDir(), 1_000_000)
+		text := func(i int) string { return strings.Repeat(fmt.Sprint(i), 200_000) }
+		var results []*Result
+		for i := range 10 {
+			result, _ := store(s, unlimited, texts(text(i)))
+			synctest.Wait()
+			if results = append(results, result); result.path != "" || s.inMemory > s.budget/2 {
+				t.Errorf("result %d lies in %q, and %d bytes are in memory", i, result.path, s.inMemory)
+			}
+		}
+		for i, result := range results {
+			if !slices.Equal(readAll(t, result), []string{text(i)}) || (result.path == "") != (i >= 8) {
+				t.Errorf("result %d changed, or should not lie in %q", i, result.path)
+			}
+		}
+		discardAll(t, s, results...)
+	})
+}
+
+func TestAResultIsReadWhileItMoves(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := NewStore(t.TempDir(), 3*ChunkBytes)
+		values := []string{strings.Repeat("a", ChunkBytes), strings.Repeat("b", ChunkBytes), strings.Repeat("c", ChunkBytes)}
+		large, _ := store(s, unlimited, texts(values...))
+		small, _ := store(s, unlimited, texts("x"))
+		for range 2 {
+			if !slices.Equal(readAll(t, large), values) {
+				t.Error("the rows changed")
+			}
+			synctest.Wait()
+		}
+		if large.held != 0 || small.path != "" {
+			t.Errorf("the large result holds %d bytes, and the small one lies in %q", large.held, small.path)
+		}
+		discardAll(t, s, large, small)
+	})
+}
+
+func TestADiskThatFailsLosesNoResult(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, text := NewStore(t.TempDir()+"/missing", 500_000), strings.Repeat("x", 200_000)
+		first, _ := store(s, unlimited, texts(text))
+		store(s, unlimited, texts(text))
+		synctest.Wait()
+		w := s.NewWriter(texts().Schema(), unlimited)
+		if err := w.Write(texts(text)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := w.Finish(); !errors.Is(err, fs.ErrNotExist) || w.Abort() != nil {
+			t.Errorf("with memory spent: %v", err)
+		}
+		if !slices.Equal(readAll(t, first), []string{text}) {
+			t.Error("the rows changed")
+		}
+	})
+}
+
+func TestAbortFreesMemoryAndTheFile(t *testing.T) {
+	s, text := NewStore(t.TempDir(), testMemory), strings.Repeat("x", ChunkBytes)
+	w := s.NewWriter(texts().Schema(), unlimited)
+	if err := w.Write(texts(text, text, text)); err != nil || countFiles(s) != 1 || s.inMemory == 0 || w.Abort() != nil {
+		t.Errorf("%d bytes were in memory: %v", s.inMemory, err)
+	}
+	discardAll(t, s)
+}
+
+func TestTinyBatchesDoNotPileUp(t *testing.T) {
+	result, _ := store(NewStore(t.TempDir(), testMemory), unlimited, slices.Repeat([]arrow.RecordBatch{texts("x")}, mostArrays+1)...)
+	if len(result.Chunks) != 2 || result.Chunks[1].Rows != 1 {
+		t.Errorf("chunks: %+v", result.Chunks)
+	}
+}
+
+func TestNarrowedChunksReadBackTheSame(t *testing.T) {
+	schema := must(arrowschema.Described([]types.Field{
+		{Name: "small", Type: types.Decimal(10, 2)}, {Name: "wide", Type: types.Number}, {Name: "void", Type: types.Null}, {Name: "s", Type: types.String},
+	}))
+	rows := fmt.Sprintf(`[{"small": "-1.29", "wide": "1"}, {"s": "%s"}, {"small": "0.05", "wide": "9223372036854775808"}]`, strings.Repeat("x", worthNarrowing/2))
+	batch, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(rows))
+	if err != nil {
 		t.Fatal(err)
 	}
-	if size := must(io.Copy(io.Discard, source)); size != result.Chunks[0].Size || source.Close() != nil {
-		t.Errorf("read %d bytes of %d", size, result.Chunks[0].Size)
+	w := NewStore(t.TempDir(), testMemory).NewWriter(schema, unlimited)
+	w.Narrow = true
+	if err := errors.Join(w.Write(batch), w.Write(batch.NewSlice(1, 3))); err != nil {
+		t.Fatal(err)
+	}
+	result := must(w.Finish())
+	if !slices.Equal(readAll(t, result), append(show(batch), show(batch)[1:]...)) || must(result.OnlyChunk()) != nil {
+		t.Error("the rows changed, or are given as they are stored")
+	}
+	stored, widened := must(ipc.NewReader(bytes.NewReader(must(result.ReadStored(0))))), must(ipc.NewReader(bytes.NewReader(must(result.Read(0)))))
+	if got := stored.Schema(); got.Field(0).Type.ID() != arrow.INT16 || got.Field(1).Type.ID() != arrow.DECIMAL128 || !widened.Schema().Equal(schema) {
+		t.Errorf("stored as %s, and read as %s", got, widened.Schema())
 	}
 }

@@ -3,15 +3,20 @@ package spool
 import (
 	"bytes"
 	"errors"
-	"os"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 )
 
-// ChunkBytes is the most that the values of a chunk take, unless it is a single row.
-const ChunkBytes = 4 << 20
+const (
+	// ChunkBytes is the most that the values of a chunk take, unless it is a single row.
+	ChunkBytes = 4 << 20
+	// mostArrays ends a chunk of tiny batches, which take far more memory than their values do.
+	mostArrays = 1 << 15
+	// worthNarrowing is the size past which a chunk is too large to ride in a driver's first answer.
+	worthNarrowing = 512 << 10
+)
 
 // Limits bound a result. Bytes are those of the values, without Arrow's framing.
 type Limits struct {
@@ -24,26 +29,31 @@ var (
 	ErrByteLimit = errors.New("the result has reached its byte limit")
 )
 
+// scratch has the buffers in which chunks are encoded.
+var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // Writer builds a result. It is for one goroutine.
 type Writer struct {
-	store  *Store
-	schema *arrow.Schema
-	// left is how much more the result may take.
-	left   Limits
-	out    spillBuffer
-	result Result
+	// Narrow, if set before the first row, stores each large chunk as Snowflake's drivers want it:
+	// as one batch, with its decimals in the narrowest integers that hold them.
+	Narrow bool
 
-	// stream writes the last chunk, whose values take filled bytes. It is nil between chunks.
-	stream *ipc.Writer
-	filled int64
+	// left is how much more the result may take.
+	left Limits
+	// result is nil once Finish has given it away.
+	result *Result
+
+	// pending has the rows of the next chunk, whose values take filled bytes.
+	pending      []arrow.RecordBatch
+	rows, filled int64
 }
 
 // NewWriter begins a result. The caller must call Abort when it is done.
 func (s *Store) NewWriter(schema *arrow.Schema, limits Limits) *Writer {
-	return &Writer{store: s, schema: schema, left: limits, out: spillBuffer{dir: s.dir}}
+	return &Writer{left: limits, result: &Result{store: s, schema: schema}}
 }
 
-// Write adds rows, as many as the limits allow.
+// Write adds rows, as many as the limits allow. It keeps the batch for a time.
 func (w *Writer) Write(batch arrow.RecordBatch) error {
 	for from := int64(0); from < batch.NumRows(); {
 		if w.left.Rows == 0 {
@@ -54,69 +64,74 @@ func (w *Writer) Write(batch arrow.RecordBatch) error {
 			return ErrByteLimit
 		}
 		count := rowsWithin(batch, from, allowed, ChunkBytes-w.filled)
-		if count == 0 && w.stream != nil {
+		if len(w.pending) > 0 && (count == 0 || int64(len(w.pending))*batch.NumCols() >= mostArrays) {
 			if err := w.endChunk(); err != nil {
 				return err
 			}
 			continue
 		}
 		count = max(count, 1)
-		if err := w.add(batch, from, count); err != nil {
-			return err
-		}
+		w.add(batch, from, count)
 		from += count
 	}
 	return nil
 }
 
-func (w *Writer) add(batch arrow.RecordBatch, from, count int64) error {
-	if w.stream == nil {
-		w.stream = ipc.NewWriter(&w.out, ipc.WithSchema(w.schema))
-		w.result.Chunks = append(w.result.Chunks, Chunk{FirstRow: w.result.Rows, Offset: w.out.size})
-	}
+func (w *Writer) add(batch arrow.RecordBatch, from, count int64) {
 	size := rowBytes(batch, from, count)
 	w.filled += size
+	w.rows += count
 	w.left.Bytes -= size
 	w.left.Rows -= count
-	w.result.Rows += count
 	if count < batch.NumRows() {
 		batch = batch.NewSlice(from, from+count)
 	}
-	return w.stream.Write(array.NewRecordBatch(w.schema, batch.Columns(), count))
+	w.pending = append(w.pending, array.NewRecordBatch(w.result.schema, batch.Columns(), count))
 }
 
 func (w *Writer) endChunk() error {
-	if w.stream == nil {
-		return nil
+	batches, rows, filled := w.pending, w.rows, w.filled
+	w.pending, w.rows, w.filled = nil, 0, 0
+	narrowed := w.Narrow && filled > worthNarrowing
+	if narrowed {
+		joined, err := joinNarrowly(batches, rows)
+		if err != nil {
+			return err
+		}
+		batches = []arrow.RecordBatch{joined}
 	}
-	err := w.stream.Close()
-	w.stream, w.filled = nil, 0
-	chunk := &w.result.Chunks[len(w.result.Chunks)-1]
-	chunk.Rows, chunk.Size = w.result.Rows-chunk.FirstRow, w.out.size-chunk.Offset
-	return err
+	out := scratch.Get().(*bytes.Buffer)
+	if filled <= ChunkBytes { // The buffer for a huge row is not worth keeping.
+		defer scratch.Put(out)
+	}
+	out.Reset()
+	out.Grow(int(filled + filled/8))
+	if err := encode(out, batches...); err != nil {
+		return err
+	}
+	return w.result.add(out.Bytes(), rows, narrowed)
 }
 
 // Finish gives the result, which the caller must discard in time.
 func (w *Writer) Finish() (*Result, error) {
-	if err := w.endChunk(); err != nil {
-		return nil, err
+	if len(w.pending) > 0 {
+		if err := w.endChunk(); err != nil {
+			return nil, err
+		}
 	}
 	result := w.result
-	result.store = w.store
-	if w.out.file == nil && w.store.reserve(len(w.out.pending)) {
-		result.content = bytes.Clone(w.out.pending)
-		return &result, nil
+	w.result = nil
+	if result.held >= worthMoving {
+		result.store.markMovable(result)
 	}
-	if err := w.out.spill(); err != nil {
-		return nil, err
-	}
-	file := w.out.file
-	w.out.file, result.path = nil, file.Name()
-	if err := file.Close(); err != nil {
-		return nil, errors.Join(err, os.Remove(result.path))
-	}
-	return &result, nil
+	return result, nil
 }
 
 // Abort removes what was written. It does nothing once Finish has succeeded.
-func (w *Writer) Abort() error { return w.out.remove() }
+func (w *Writer) Abort() error {
+	result := w.result
+	if w.result = nil; result == nil {
+		return nil
+	}
+	return result.Discard()
+}

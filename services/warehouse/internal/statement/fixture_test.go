@@ -86,7 +86,7 @@ func withServer(t *testing.T, test func(*testing.T, *fixture)) {
 	synctest.Test(t, func(t *testing.T) {
 		f := &fixture{t: t, dir: t.TempDir(), history: map[string]*metastorev1.Query{}, events: map[string]string{}}
 		f.Server = New(Config{
-			BootID: "0123abcd", Engine: f, Spool: spool.NewStore(f.dir), History: f, Events: f, Log: slog.New(slog.DiscardHandler),
+			BootID: "0123abcd", Engine: f, Spool: spool.NewStore(f.dir, spool.SmallResult), History: f, Events: f, Log: slog.New(slog.DiscardHandler),
 		})
 		test(t, f)
 		f.Close(t.Context())

@@ -88,7 +88,7 @@ func (s *Server) finish(ctx context.Context, j *job, end ending) {
 }
 
 func (j *job) execute(ctx context.Context) (end ending) {
-	out := newSink(j.Spool, j.request.GetLimits(), j.statement.answering)
+	out := newSink(j.Spool, j.request, j.statement.answering)
 	defer func() {
 		if cause := recover(); cause != nil {
 			j.Log.ErrorContext(ctx, "panic", "statement_id", j.statement.id, "cause", cause, "stack", string(debug.Stack()))

@@ -9,7 +9,6 @@ package statement
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"log/slog"
 	"slices"
@@ -249,16 +248,23 @@ func (s *Server) ReadChunk(request *warehousev1.ReadChunkRequest, stream warehou
 	if index < 0 || index >= len(rows.Chunks) {
 		return fault.Invalidf("There is no chunk %d in a result of %d chunks.", index, len(rows.Chunks))
 	}
-	chunk, err := rows.Open(index)
+	read := rows.Read
+	if request.GetAsStored() {
+		read = rows.ReadStored
+	}
+	chunk, err := read(index)
 	if errors.Is(err, fs.ErrNotExist) {
 		return noResult
 	} else if err != nil {
 		return err
 	}
-	if _, err = io.CopyN(io.Discard, chunk, request.GetOffset()); err == nil {
-		err = frames.Send(chunk, func(frame []byte) error { return stream.Send(&warehousev1.ReadChunkResponse{Frame: frame}) })
+	offset := request.GetOffset()
+	if offset < 0 || offset > int64(len(chunk)) {
+		return fault.Invalidf("There is no offset %d in a chunk of %d bytes.", offset, len(chunk))
 	}
-	return errors.Join(err, chunk.Close())
+	send := frames.Writer(func(frame []byte) error { return stream.Send(&warehousev1.ReadChunkResponse{Frame: frame}) })
+	_, err = send.Write(chunk[offset:])
+	return err
 }
 
 // Load is the number of statements that have not ended.

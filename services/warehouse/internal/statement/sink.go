@@ -21,6 +21,8 @@ type sink struct {
 	begun  chan<- struct{}
 	// overflowFails is true if passing the limit on bytes fails the statement.
 	overflowFails bool
+	// forSnowflake is true if one of Snowflake's clients will read the result.
+	forSnowflake bool
 
 	columns []byte
 	writer  *spool.Writer
@@ -28,7 +30,8 @@ type sink struct {
 	stopped error
 }
 
-func newSink(store *spool.Store, asked *warehousev1.Limits, begun chan<- struct{}) *sink {
+func newSink(store *spool.Store, request *warehousev1.ExecuteRequest, begun chan<- struct{}) *sink {
+	asked := request.GetLimits()
 	limits := spool.Limits{Rows: math.MaxInt64, Bytes: math.MaxInt64}
 	if asked != nil && asked.Rows != nil {
 		limits.Rows = asked.GetRows()
@@ -36,7 +39,7 @@ func newSink(store *spool.Store, asked *warehousev1.Limits, begun chan<- struct{
 	if asked != nil && asked.Bytes != nil {
 		limits.Bytes = asked.GetBytes()
 	}
-	return &sink{store: store, limits: limits, begun: begun, overflowFails: asked.GetOverflowMessage() != ""}
+	return &sink{store: store, limits: limits, begun: begun, overflowFails: asked.GetOverflowMessage() != "", forSnowflake: request.GetSnowflake() != nil}
 }
 
 // Begin implements engine.Sink.
@@ -52,6 +55,7 @@ func (s *sink) Begin(columns []types.Field) error {
 		return err
 	}
 	s.writer = s.store.NewWriter(schema, s.limits)
+	s.writer.Narrow = s.forSnowflake
 	close(s.begun)
 	return nil
 }

@@ -129,11 +129,14 @@ func (r *response) Write(data []byte) (int, error) {
 	if r.client.Written() {
 		return r.client.Write(data)
 	}
-	r.held = append(r.held, data...)
-	if len(r.held) > heldBytes {
-		return len(data), r.release()
+	if len(r.held)+len(data) <= heldBytes {
+		r.held = append(r.held, data...)
+		return len(data), nil
 	}
-	return len(data), nil
+	if err := r.release(); err != nil {
+		return 0, err
+	}
+	return r.client.Write(data)
 }
 
 func (r *response) finish() error {

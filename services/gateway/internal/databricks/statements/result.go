@@ -1,7 +1,6 @@
 package statements
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,16 +8,16 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
-	"tarn/internal/frames"
+	"tarn/internal/chunks"
 	"tarn/internal/replicas"
 	"tarn/internal/sql/types"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
 	"tarn/services/gateway/internal/databricks/statements/cells"
 )
 
-// chunkTimeout bounds the transfer of one chunk, however slowly the client reads.
+// chunkTimeout bounds the transfer of one chunk from the warehouse.
 const chunkTimeout = 15 * time.Minute
 
 // result is the result of a statement that has succeeded, as one request sees it.
@@ -66,38 +65,22 @@ func (r *result) writeData(w io.Writer, index int) (err error) {
 func (r *result) writeRows(w io.Writer, index int) error {
 	ctx, cancel := context.WithTimeout(r.request.Context(), chunkTimeout)
 	defer cancel()
-	source, err := r.open(ctx, index)
-	if err != nil {
-		return err
-	}
 	if r.format == arrowStream {
-		_, err := io.Copy(w, source)
-		return err
+		return r.source().Use(ctx, index, func(stream []byte) error {
+			_, err := w.Write(stream)
+			return err
+		})
 	}
-	batches, err := ipc.NewReader(source)
-	if err != nil {
-		return err
-	}
-	defer batches.Release()
-	if r.format == csvFormat {
-		return cells.WriteCSV(w, r.columns, batches, index == 0)
-	}
-	return cells.WriteJSON(w, r.columns, batches)
+	return r.source().UseBatches(ctx, index, func(batches array.RecordReader) error {
+		if r.format == csvFormat {
+			return cells.WriteCSV(w, r.columns, batches, index == 0)
+		}
+		return cells.WriteJSON(w, r.columns, batches)
+	})
 }
 
-// open gives a chunk's Arrow stream, which lasts until ctx ends.
-func (r *result) open(ctx context.Context, index int) (io.Reader, error) {
-	if only := r.statement.GetOnlyChunk(); len(only) > 0 {
-		return bytes.NewReader(only), nil
-	}
-	stream, err := r.replica.ReadChunk(ctx, &warehousev1.ReadChunkRequest{Id: r.statement.GetId(), Index: int32(index)})
-	if err != nil {
-		return nil, err
-	}
-	return frames.NewReader(func() ([]byte, error) {
-		reply, err := stream.Recv()
-		return reply.GetFrame(), err
-	}), nil
+func (r *result) source() chunks.Source {
+	return chunks.Source{Replica: r.replica, Statement: r.statement}
 }
 
 // size is the number of bytes that writeRows writes.

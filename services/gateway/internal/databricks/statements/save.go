@@ -9,9 +9,9 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/gin-gonic/gin"
 
+	"tarn/internal/chunks"
 	"tarn/internal/fault"
 	"tarn/internal/sql/arrowschema"
 	"tarn/internal/sql/types"
@@ -86,11 +86,12 @@ func (r *result) eachBatch(yield func(arrow.RecordBatch, error) bool) {
 }
 
 func (r *result) eachBatchOf(index int, yield func(arrow.RecordBatch, error) bool) (more bool, err error) {
-	source, err := r.open(r.request.Context(), index)
+	// The chunk gets memory of its own, since a writer may keep its batches.
+	stream, err := r.source().Append(r.request.Context(), nil, index)
 	if err != nil {
 		return false, err
 	}
-	batches, err := ipc.NewReader(source)
+	batches, err := chunks.Batches(stream)
 	if err != nil {
 		return false, err
 	}
@@ -102,9 +103,5 @@ func (r *result) eachBatchOf(index int, yield func(arrow.RecordBatch, error) boo
 			return false, nil
 		}
 	}
-	if err := batches.Err(); err != nil {
-		return false, err
-	}
-	_, err = io.Copy(io.Discard, source) // Reaching its end frees the call.
-	return err == nil, err
+	return batches.Err() == nil, batches.Err()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"tarn/internal/narrow"
 	"tarn/internal/sql/snowflake/typename"
 	"tarn/internal/sql/types"
 )
@@ -23,7 +24,7 @@ func (e Encoder) AppendArrow(out []byte, batches array.RecordReader) ([]byte, er
 	fields := make([]arrow.Field, len(columns))
 	for i, field := range e.Fields {
 		name := typename.Of(field.Type)
-		if fitted := e.Layout.fit(i, columns[i]); fitted != nil {
+		if fitted := e.Layout.fit(i, columns[i], field.Type); fitted != nil {
 			columns[i] = fitted
 		} else {
 			columns[i] = e.convert(columns[i], field.Type, name.Scale)
@@ -75,17 +76,11 @@ func (e Encoder) convert(values arrow.Array, t types.Type, scale int) arrow.Arra
 	switch values := values.(type) {
 	case *array.Boolean, *array.Int8, *array.Float64, *array.Binary, *array.Date32:
 		return values
-	case *array.Int16:
-		return narrowed(values, values.Int16Values())
-	case *array.Int32:
-		return narrowed(values, values.Int32Values())
-	case *array.Int64:
-		return narrowed(values, values.Int64Values())
+	case *array.Int16, *array.Int32, *array.Int64:
+		// Snowflake holds a NUMBER in the narrowest integers that a chunk's values fit. Pandas shows the width.
+		return narrow.Integers(values)
 	case *array.Decimal128:
-		if isWide(values) {
-			return values
-		}
-		return narrowed(values, lowBits(values))
+		return narrowIfPossible(values)
 	case *array.Float32:
 		return withValues(values, arrow.PrimitiveTypes.Float64, converted[float64](values.Float32Values()))
 	case *array.Time64:

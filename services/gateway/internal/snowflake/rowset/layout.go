@@ -7,6 +7,8 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"tarn/internal/narrow"
+	"tarn/internal/sql/arrowschema"
 	"tarn/internal/sql/types"
 )
 
@@ -31,7 +33,7 @@ func (l Layout) Widen(batches array.RecordReader) (Layout, error) {
 	letters := []byte(l)
 	for batches.Next() {
 		for i, column := range batches.RecordBatch().Columns() {
-			if decimals, ok := column.(*array.Decimal128); ok && isWide(decimals) {
+			if narrowIfPossible(column).DataType().ID() == arrow.DECIMAL128 {
 				letters[i] = wide
 			}
 		}
@@ -40,18 +42,16 @@ func (l Layout) Widen(batches array.RecordReader) (Layout, error) {
 }
 
 // fit holds a column's numbers as the layout says. It gives nil for a column of which it says nothing.
-func (l Layout) fit(column int, values arrow.Array) arrow.Array {
-	if l == "" {
+func (l Layout) fit(column int, values arrow.Array, t types.Type) arrow.Array {
+	switch {
+	case l == "":
 		return nil
-	}
-	switch values := values.(type) {
-	case *array.Int16, *array.Int32, *array.Int64:
+	case arrow.IsSignedInteger(values.DataType().ID()) && t.Kind != types.KindDecimal:
 		return values
-	case *array.Decimal128:
-		if l[column] == wide {
-			return values
-		}
-		return withValues(values, arrow.PrimitiveTypes.Int64, lowBits(values))
+	case t.Kind != types.KindDecimal:
+		return nil
+	case l[column] == wide:
+		return narrow.ToDecimal(values, arrowschema.Type(t))
 	}
-	return nil
+	return narrow.ToInt64(narrowIfPossible(values))
 }

@@ -1,12 +1,11 @@
 package rowset
 
 import (
-	"math"
-
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"tarn/internal/narrow"
 	"tarn/internal/sql/snowflake/typename"
 	"tarn/internal/sql/types"
 )
@@ -29,42 +28,14 @@ func converted[To, From number](values []From) []To {
 	return out
 }
 
-// narrowed holds a NUMBER in the narrowest integers that a chunk's values fit, as Snowflake does. Pandas shows the width.
-func narrowed[T int16 | int32 | int64](like arrow.Array, values []T) arrow.Array {
-	var largest int64
-	hasNulls := like.NullN() > 0
-	for row, value := range values {
-		if !hasNulls || like.IsValid(row) {
-			largest = max(largest, int64(value), ^int64(value))
+// narrowIfPossible gives decimals as integers, unless one needs more than 64 bits.
+func narrowIfPossible(values arrow.Array) arrow.Array {
+	if decimals, ok := values.(*array.Decimal128); ok {
+		if narrowed := narrow.Decimals([]*array.Decimal128{decimals}); narrowed != nil {
+			return narrowed
 		}
 	}
-	switch {
-	case largest <= math.MaxInt8:
-		return withValues(like, arrow.PrimitiveTypes.Int8, converted[int8](values))
-	case largest <= math.MaxInt16:
-		return withValues(like, arrow.PrimitiveTypes.Int16, converted[int16](values))
-	case largest <= math.MaxInt32:
-		return withValues(like, arrow.PrimitiveTypes.Int32, converted[int32](values))
-	}
-	return withValues(like, arrow.PrimitiveTypes.Int64, converted[int64](values))
-}
-
-// isWide reports whether a number needs more than 64 bits.
-func isWide(values *array.Decimal128) bool {
-	for row, value := range values.Values() {
-		if value.HighBits() != int64(value.LowBits())>>63 && values.IsValid(row) {
-			return true
-		}
-	}
-	return false
-}
-
-func lowBits(values *array.Decimal128) []int64 {
-	unscaled := make([]int64, values.Len())
-	for row, value := range values.Values() {
-		unscaled[row] = int64(value.LowBits())
-	}
-	return unscaled
+	return values
 }
 
 func scaledTimes(values *array.Time64, scale int) arrow.Array {

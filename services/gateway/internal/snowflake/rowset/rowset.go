@@ -1,6 +1,7 @@
 // Package rowset encodes a result's rows for Snowflake's clients, as JSON or as Arrow.
 //
-// It reads the Arrow that the warehouse keeps, a column at a time, and allocates nothing per row.
+// It reads the Arrow that the warehouse stores, in which a decimal may be narrowed to an integer.
+// It goes a column at a time, and allocates nothing per row.
 package rowset
 
 import (

@@ -67,3 +67,28 @@ func TestEncodings(t *testing.T) {
 		}
 	}
 }
+
+func TestDecimalsThatTheWarehouseHasNarrowed(t *testing.T) {
+	stored := func() array.RecordReader {
+		return batchesOf(t, []types.Field{{Name: "A", Type: types.SmallInt}}, `[-5, null, 300]`)
+	}
+	e := Encoder{Fields: []types.Field{{Name: "A", Type: types.Decimal(38, 12)}}}
+	if got, err := e.AppendJSON(nil, stored()); err != nil || string(got) != `["-0.000000000005"],[null],["0.000000000300"]` {
+		t.Errorf("as JSON: got %s, %v", got, err)
+	}
+	for layout, want := range map[Layout]string{"": "int16 -5 (null) 300", "n": "int64 -5 (null) 300", "w": "decimal(38, 12) -5e-12 (null) 3e-10"} {
+		e.Layout = layout
+		stream, err := e.AppendArrow(nil, stored())
+		if err != nil {
+			t.Fatal(err)
+		}
+		sent, err := ipc.NewReader(bytes.NewReader(stream))
+		if err != nil || !sent.Next() {
+			t.Fatalf("no batch: %v", err)
+		}
+		column := sent.RecordBatch().Column(0)
+		if got := fmt.Sprintf("%s %s %s %s", column.DataType(), column.ValueStr(0), column.ValueStr(1), column.ValueStr(2)); got != want {
+			t.Errorf("in the layout %q: got %s", layout, got)
+		}
+	}
+}

@@ -25,13 +25,13 @@ func (e Encoder) spellerOf(values arrow.Array, t types.Type) speller {
 	case *array.Boolean:
 		return e.booleans(values)
 	case *array.Int8:
-		return integers(values.Int8Values())
+		return integers(values.Int8Values(), scale)
 	case *array.Int16:
-		return integers(values.Int16Values())
+		return integers(values.Int16Values(), scale)
 	case *array.Int32:
-		return integers(values.Int32Values())
+		return integers(values.Int32Values(), scale)
 	case *array.Int64:
-		return integers(values.Int64Values())
+		return integers(values.Int64Values(), scale)
 	case *array.Float32:
 		return func(out []byte, row int) []byte { return appendReal(out, float64(values.Value(row))) }
 	case *array.Float64:
@@ -49,7 +49,7 @@ func (e Encoder) spellerOf(values arrow.Array, t types.Type) speller {
 	case *array.Binary:
 		return func(out []byte, row int) []byte { return appendHex(out, values.Value(row)) }
 	case *array.Date32:
-		return integers(values.Date32Values())
+		return integers(values.Date32Values(), 0)
 	case *array.Time64:
 		return func(out []byte, row int) []byte {
 			return appendScaled(out, int64(values.Value(row)), nanoDigits, scale)
@@ -85,7 +85,11 @@ func (e Encoder) booleans(values *array.Boolean) speller {
 	}
 }
 
-func integers[T ~int8 | ~int16 | ~int32 | ~int64](values []T) speller {
+// integers spells whole numbers, and the unscaled values of decimals that the warehouse has narrowed.
+func integers[T ~int8 | ~int16 | ~int32 | ~int64](values []T, scale int) speller {
+	if scale > 0 {
+		return func(out []byte, row int) []byte { return appendScaled(out, int64(values[row]), scale, scale) }
+	}
 	return func(out []byte, row int) []byte { return strconv.AppendInt(out, int64(values[row]), 10) }
 }
 

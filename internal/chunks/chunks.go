@@ -1,0 +1,84 @@
+// Package chunks reads the chunks of a result from the warehouse replica that holds it.
+//
+// A chunk is read whole, into memory that is used again, and its batches point into that memory.
+package chunks
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"google.golang.org/grpc"
+
+	warehousev1 "tarn/proto/tarn/warehouse/v1"
+)
+
+// largestKept is the largest buffer worth keeping. Only a huge row needs more.
+const largestKept = 16 << 20
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Borrow lends use an empty buffer. If use grows it, the next borrower has the benefit.
+func Borrow(use func(buffer *[]byte) error) error {
+	buffer := buffers.Get().(*[]byte)
+	*buffer = (*buffer)[:0]
+	err := use(buffer)
+	if cap(*buffer) <= largestKept {
+		buffers.Put(buffer)
+	}
+	return err
+}
+
+// Source is the result of a statement that has succeeded.
+type Source struct {
+	Replica   warehousev1.StatementServiceClient
+	Statement *warehousev1.Statement
+	// AsStored is as in ReadChunkRequest.
+	AsStored bool
+}
+
+// Append appends a chunk, which is a whole Arrow IPC stream.
+func (s Source) Append(ctx context.Context, out []byte, index int) ([]byte, error) {
+	if only := s.Statement.GetOnlyChunk(); len(only) > 0 && index == 0 {
+		return append(out, only...), nil
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	request := &warehousev1.ReadChunkRequest{Id: s.Statement.GetId(), Index: int32(index), AsStored: s.AsStored}
+	stream, err := s.Replica.ReadChunk(ctx, request, grpc.ForceCodecV2(newFrameCodec()))
+	if listed := s.Statement.GetResult().GetChunks(); index >= 0 && index < len(listed) {
+		out = slices.Grow(out, int(listed[index].GetByteCount()))
+	}
+	for err == nil {
+		err = stream.RecvMsg((*joinedFrames)(&out))
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return out, err
+}
+
+// Use passes a chunk to use, which must keep nothing of it.
+func (s Source) Use(ctx context.Context, index int, use func(stream []byte) error) error {
+	return Borrow(func(buffer *[]byte) (err error) {
+		if *buffer, err = s.Append(ctx, *buffer, index); err != nil {
+			return err
+		}
+		return use(*buffer)
+	})
+}
+
+// UseBatches passes a chunk's batches to use, which must keep nothing of them, not even a string.
+func (s Source) UseBatches(ctx context.Context, index int, use func(array.RecordReader) error) error {
+	return s.Use(ctx, index, func(stream []byte) error {
+		batches, err := Batches(stream)
+		if err != nil {
+			return err
+		}
+		defer batches.Release()
+		return use(batches)
+	})
+}
