@@ -18,7 +18,7 @@ type Insertion struct {
 	// Replaces selects the rows that REPLACE WHERE, or an overwrite of some
 	// partitions, takes out. It is nil for any other INSERT.
 	Replaces *Change
-	// ReplacesMatches deletes the rows that REPLACE ON or USING matches with one of
+	// ReplacesMatches deletes the rows that REPLACE ON, USING or a dynamic overwrite matches with one of
 	// Source, which is then its own. It is nil for any other INSERT.
 	ReplacesMatches *Merge
 	*NewRows
@@ -43,6 +43,9 @@ func (a *Analyzer) Insert(insert *syntax.Insert, table *Target) (*Insertion, err
 			insertion.Replaces = a.deletion(a.change(insert, table, "", a.with(insert.With, nil)), insert.ReplaceWhere)
 			message := "Written data does not conform to partial table overwrite condition '" + insertion.Replaces.Text + "'."
 			insertion.conforms = functions.Require(insertion.Replaces.Clauses[0].when, sqlerr.ReplaceWhereMismatch, message)
+		case insert.Dynamic:
+			insertion.ReplacesMatches = a.writtenPartitions(insert, a.change(insert, table, "", ctes), source, values)
+			insertion.Source = insertion.ReplacesMatches.Source
 		case insert.Overwrite && fixed != nil:
 			insertion.Replaces = a.deletion(a.change(insert, table, "", nil), fixed)
 		case insert.ReplaceOn != nil || insert.ReplaceUsing != nil:

@@ -183,6 +183,8 @@ type Insert struct {
 	ReplaceOn         Expr
 	Alias, QueryAlias string
 	Query             *Query
+	// Dynamic is set by the engine, for an overwrite of only the partitions that get rows.
+	Dynamic bool
 }
 
 // MultiInsert is FROM ... INSERT ... INSERT. The query of each has the FROM clause.

@@ -54,6 +54,10 @@ func (p *parser) upkeepStatement(at Place) Statement {
 		return p.optimize(at)
 	case p.accept("REORG TABLE"):
 		return p.reorg(at)
+	case p.accept("ANALYZE TABLE"):
+		return p.analyzeTable(at)
+	case p.accept("ANALYZE TABLES"):
+		return p.analyzeTables(at)
 	case p.accept("VACUUM"):
 		return p.vacuum(at)
 	case p.accept("FSCK REPAIR TABLE"):

@@ -13,9 +13,10 @@ const clusterTags = "spark.databricks.clusterUsageTags."
 
 // engineSettings gives Databricks SQL's name for each part of a cluster's Spark configuration that the engine obeys.
 var engineSettings = map[string]string{
-	syntax.TimeZoneKey:                  "timezone",
-	"spark.sql.ansi.enabled":            "ansi_mode",
-	"spark.sql.legacy.timeParserPolicy": "legacy_time_parser_policy",
+	syntax.TimeZoneKey:                         "timezone",
+	"spark.sql.ansi.enabled":                   "ansi_mode",
+	"spark.sql.sources.partitionOverwriteMode": "spark.sql.sources.partitionOverwriteMode",
+	"spark.sql.legacy.timeParserPolicy":        "legacy_time_parser_policy",
 }
 
 // clusterSettings gives what a session on the cluster begins with. As on Databricks, connecting starts a terminated cluster.

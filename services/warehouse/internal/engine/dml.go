@@ -17,6 +17,10 @@ var (
 )
 
 func (r *run) insert(statement *syntax.Insert) error {
+	statement, err := r.inOverwriteMode(statement)
+	if err != nil {
+		return err
+	}
 	e, err := r.beginEdit(statement.Table, "INSERT", insertMode(statement))
 	if err != nil {
 		return err
@@ -35,6 +39,10 @@ func (r *run) multiInsert(statement *syntax.MultiInsert) error {
 	edits, operations := make([]*edit, len(statement.Inserts)), make([]delta.Operation, len(statement.Inserts))
 	var total int64
 	for i, insert := range statement.Inserts {
+		insert, err := r.inOverwriteMode(insert)
+		if err != nil {
+			return err
+		}
 		e, err := r.beginEdit(insert.Table, "INSERT", insertMode(insert))
 		if err != nil {
 			return err
@@ -83,7 +91,7 @@ func (e *edit) insertRows(statement *syntax.Insert) (operation delta.Operation, 
 func insertMode(insert *syntax.Insert) delta.Mode {
 	fixesPartition := slices.ContainsFunc(insert.Partition, func(p syntax.PartitionValue) bool { return p.Value != nil })
 	switch {
-	case insert.ReplaceWhere != nil, insert.ReplaceOn != nil, insert.ReplaceUsing != nil, insert.Overwrite && fixesPartition:
+	case insert.ReplaceWhere != nil, insert.ReplaceOn != nil, insert.ReplaceUsing != nil, insert.Dynamic, insert.Overwrite && fixesPartition:
 		return delta.Rewrite
 	case insert.Overwrite:
 		return delta.Overwrite

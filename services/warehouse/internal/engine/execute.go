@@ -192,6 +192,8 @@ func (r *run) execute(statement syntax.Statement) error {
 		return r.restore(s)
 	case *syntax.Optimize:
 		return r.optimize(s)
+	case *syntax.Analyze:
+		return r.analyze(s)
 	case *syntax.Vacuum:
 		return r.vacuum(s)
 	case *syntax.Repair:
@@ -246,6 +248,8 @@ func statementType(statement syntax.Statement) string {
 	case *syntax.CreateCatalog, *syntax.CreateSchema, *syntax.CreateVolume, *syntax.CreateTable, *syntax.CreateView, *syntax.CreateFunction,
 		*syntax.CreateProcedure:
 		return "CREATE"
+	case *syntax.Analyze:
+		return "ANALYZE"
 	case *syntax.Optimize:
 		return "OPTIMIZE"
 	case *syntax.Drop:

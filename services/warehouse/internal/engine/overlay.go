@@ -28,7 +28,7 @@ func (s *Session) Execute(ctx context.Context, request Request, sink Sink) (Outc
 
 // overlay gives a parameter a value until restore is called. What a SET gives it meanwhile stays.
 func (s *Session) overlay(key, value string) (restore func(), err error) {
-	known, err := findSetting(key)
+	known, err := s.findSetting(key)
 	if err != nil {
 		return nil, err
 	}

@@ -49,11 +49,14 @@ var knownSettings = []setting{
 	{"use_cached_result", "", "true", "Whether a result may be reused. Tarn reuses none.", checkFlag},
 }
 
-func findSetting(key string) (setting, error) {
+func (s *Session) findSetting(key string) (setting, error) {
 	for _, known := range knownSettings {
 		if strings.EqualFold(key, known.name) || key == known.sparkName {
 			return known, nil
 		}
+	}
+	if key == overwriteMode.name && s.clusterTags != nil {
+		return overwriteMode, nil
 	}
 	if key == retentionCheck.name {
 		return retentionCheck, nil
@@ -79,7 +82,7 @@ func (s *Session) Configure(key, value string) error {
 	if strings.HasPrefix(key, clusterTagPrefix) {
 		return s.setClusterTag(key, value)
 	}
-	known, err := findSetting(key)
+	known, err := s.findSetting(key)
 	if err != nil {
 		return err
 	}
@@ -101,7 +104,7 @@ func (r *run) setConfig(statement *syntax.SetConfig) error {
 	if tag, ok := r.session.clusterTags[statement.Key]; ok && statement.Value == nil {
 		return r.answer(columnsOfType(types.String, "key", "value"), []any{statement.Key, tag})
 	}
-	known, err := findSetting(statement.Key)
+	known, err := r.session.findSetting(statement.Key)
 	if err != nil {
 		return err
 	}
@@ -131,7 +134,7 @@ func (r *run) resetConfig(statement *syntax.ResetConfig) error {
 		*current = settings{}
 		return nil
 	}
-	known, err := findSetting(statement.Key)
+	known, err := r.session.findSetting(statement.Key)
 	if err != nil {
 		return err
 	}
