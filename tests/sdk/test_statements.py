@@ -373,7 +373,7 @@ def test_malformed_request(post, fields):
     assert (reply.status_code, reply.json()["error_code"]) == (400, "MALFORMED_REQUEST")
 
 
-@pytest.mark.parametrize(("field", "value"), [("result_cache", "s"), ("disposition", "INLINE_OR_EXTERNAL_LINKS")])
+@pytest.mark.parametrize(("field", "value"), [("result_cache", "s")])
 def test_missing_option_is_named(post, field, value):
     reply = post(**{field: value})
     assert (reply.status_code, reply.json()["error_code"]) == (501, "NOT_IMPLEMENTED")

@@ -37,6 +37,9 @@ func (p *parser) statement() Statement {
 	if procedural := p.proceduralStatement(at); procedural != nil {
 		return procedural
 	}
+	if sent := p.driverStatement(at); sent != nil {
+		return sent
+	}
 	switch {
 	case p.at("SELECT", "WITH", "VALUES", "TABLE", "FROM", "(", "INSERT", "UPDATE", "DELETE", "MERGE"):
 		return p.dataStatement(at, p.with())

@@ -685,7 +685,11 @@ type ExecuteRequest struct {
 	// In Databricks' dialect: configuration parameters for this statement alone, as SET takes them.
 	Settings map[string]string `protobuf:"bytes,14,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// For lineage. It is absent unless a job runs the statement.
-	Task          *Task `protobuf:"bytes,20,opt,name=task,proto3" json:"task,omitempty"`
+	Task *Task `protobuf:"bytes,20,opt,name=task,proto3" json:"task,omitempty"`
+	// If set, it runs in place of text, which only the query history then shows.
+	Metadata *MetadataCall `protobuf:"bytes,30,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	// The scheme and host by which the client came, for the links of PUT, GET and REMOVE.
+	Origin        string `protobuf:"bytes,31,opt,name=origin,proto3" json:"origin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -823,6 +827,20 @@ func (x *ExecuteRequest) GetTask() *Task {
 		return x.Task
 	}
 	return nil
+}
+
+func (x *ExecuteRequest) GetMetadata() *MetadataCall {
+	if x != nil {
+		return x.Metadata
+	}
+	return nil
+}
+
+func (x *ExecuteRequest) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
 }
 
 // Task says which run of a job a statement belongs to.
@@ -1389,7 +1407,9 @@ type Result struct {
 	// Present in Snowflake's dialect.
 	Snowflake *SnowflakeResult `protobuf:"bytes,7,opt,name=snowflake,proto3" json:"snowflake,omitempty"`
 	// In Databricks' dialect: the time zone in which the statement ran, as SET takes it. Empty means UTC.
-	TimeZone      string `protobuf:"bytes,8,opt,name=time_zone,json=timeZone,proto3" json:"time_zone,omitempty"`
+	TimeZone string `protobuf:"bytes,8,opt,name=time_zone,json=timeZone,proto3" json:"time_zone,omitempty"`
+	// The one row tells the driver to PUT, GET or REMOVE a file.
+	Transfer      bool `protobuf:"varint,30,opt,name=transfer,proto3" json:"transfer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1478,6 +1498,13 @@ func (x *Result) GetTimeZone() string {
 		return x.TimeZone
 	}
 	return ""
+}
+
+func (x *Result) GetTransfer() bool {
+	if x != nil {
+		return x.Transfer
+	}
+	return false
 }
 
 type Chunk struct {
@@ -2285,7 +2312,7 @@ var File_tarn_warehouse_v1_statements_proto protoreflect.FileDescriptor
 
 const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\n" +
-	"\"tarn/warehouse/v1/statements.proto\x12\x11tarn.warehouse.v1\x1a\x1dtarn/warehouse/v1/check.proto\x1a!tarn/warehouse/v1/snowflake.proto\"\xf3\x02\n" +
+	"\"tarn/warehouse/v1/statements.proto\x12\x11tarn.warehouse.v1\x1a\x1dtarn/warehouse/v1/check.proto\x1a tarn/warehouse/v1/metadata.proto\x1a!tarn/warehouse/v1/snowflake.proto\"\xf3\x02\n" +
 	"\x12OpenSessionRequest\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x03R\x05epoch\x12\x18\n" +
 	"\acatalog\x18\x02 \x01(\tR\acatalog\x12\x16\n" +
@@ -2336,7 +2363,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"statements\"%\n" +
 	"\x13CloseSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x16\n" +
-	"\x14CloseSessionResponse\"\xae\x05\n" +
+	"\x14CloseSessionResponse\"\x83\x06\n" +
 	"\x0eExecuteRequest\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x03R\x05epoch\x12!\n" +
 	"\fwarehouse_id\x18\x02 \x01(\tR\vwarehouseId\x12\x12\n" +
@@ -2356,7 +2383,9 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"session_id\x18\f \x01(\tR\tsessionId\x12A\n" +
 	"\tsnowflake\x18\r \x01(\v2#.tarn.warehouse.v1.SnowflakeRequestR\tsnowflake\x12K\n" +
 	"\bsettings\x18\x0e \x03(\v2/.tarn.warehouse.v1.ExecuteRequest.SettingsEntryR\bsettings\x12+\n" +
-	"\x04task\x18\x14 \x01(\v2\x17.tarn.warehouse.v1.TaskR\x04task\x1a;\n" +
+	"\x04task\x18\x14 \x01(\v2\x17.tarn.warehouse.v1.TaskR\x04task\x12;\n" +
+	"\bmetadata\x18\x1e \x01(\v2\x1f.tarn.warehouse.v1.MetadataCallR\bmetadata\x12\x16\n" +
+	"\x06origin\x18\x1f \x01(\tR\x06origin\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"O\n" +
@@ -2402,7 +2431,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12\x12\n" +
 	"\x04line\x18\x04 \x01(\x05R\x04line\x12\x16\n" +
 	"\x06column\x18\x05 \x01(\x05R\x06column\x12\x12\n" +
-	"\x04code\x18\x06 \x01(\tR\x04code\"\xc3\x02\n" +
+	"\x04code\x18\x06 \x01(\tR\x04code\"\xdf\x02\n" +
 	"\x06Result\x12!\n" +
 	"\fcolumns_json\x18\x01 \x01(\tR\vcolumnsJson\x120\n" +
 	"\x06chunks\x18\x02 \x03(\v2\x18.tarn.warehouse.v1.ChunkR\x06chunks\x12\x1b\n" +
@@ -2411,7 +2440,8 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x0estatement_type\x18\x05 \x01(\tR\rstatementType\x12#\n" +
 	"\rrows_affected\x18\x06 \x01(\x03R\frowsAffected\x12@\n" +
 	"\tsnowflake\x18\a \x01(\v2\".tarn.warehouse.v1.SnowflakeResultR\tsnowflake\x12\x1b\n" +
-	"\ttime_zone\x18\b \x01(\tR\btimeZone\"b\n" +
+	"\ttime_zone\x18\b \x01(\tR\btimeZone\x12\x1a\n" +
+	"\btransfer\x18\x1e \x01(\bR\btransfer\"b\n" +
 	"\x05Chunk\x12\x1d\n" +
 	"\n" +
 	"row_offset\x18\x01 \x01(\x03R\trowOffset\x12\x1b\n" +
@@ -2542,12 +2572,13 @@ var file_tarn_warehouse_v1_statements_proto_goTypes = []any{
 	(*SessionState)(nil),            // 40: tarn.warehouse.v1.SessionState
 	(*CheckedStatement)(nil),        // 41: tarn.warehouse.v1.CheckedStatement
 	(*SnowflakeRequest)(nil),        // 42: tarn.warehouse.v1.SnowflakeRequest
-	(*Summary)(nil),                 // 43: tarn.warehouse.v1.Summary
-	(*SnowflakeResult)(nil),         // 44: tarn.warehouse.v1.SnowflakeResult
-	(*AbandonSessionRequest)(nil),   // 45: tarn.warehouse.v1.AbandonSessionRequest
-	(*ListFunctionsRequest)(nil),    // 46: tarn.warehouse.v1.ListFunctionsRequest
-	(*AbandonSessionResponse)(nil),  // 47: tarn.warehouse.v1.AbandonSessionResponse
-	(*ListFunctionsResponse)(nil),   // 48: tarn.warehouse.v1.ListFunctionsResponse
+	(*MetadataCall)(nil),            // 43: tarn.warehouse.v1.MetadataCall
+	(*Summary)(nil),                 // 44: tarn.warehouse.v1.Summary
+	(*SnowflakeResult)(nil),         // 45: tarn.warehouse.v1.SnowflakeResult
+	(*AbandonSessionRequest)(nil),   // 46: tarn.warehouse.v1.AbandonSessionRequest
+	(*ListFunctionsRequest)(nil),    // 47: tarn.warehouse.v1.ListFunctionsRequest
+	(*AbandonSessionResponse)(nil),  // 48: tarn.warehouse.v1.AbandonSessionResponse
+	(*ListFunctionsResponse)(nil),   // 49: tarn.warehouse.v1.ListFunctionsResponse
 }
 var file_tarn_warehouse_v1_statements_proto_depIdxs = []int32{
 	38, // 0: tarn.warehouse.v1.OpenSessionRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
@@ -2567,51 +2598,52 @@ var file_tarn_warehouse_v1_statements_proto_depIdxs = []int32{
 	42, // 14: tarn.warehouse.v1.ExecuteRequest.snowflake:type_name -> tarn.warehouse.v1.SnowflakeRequest
 	37, // 15: tarn.warehouse.v1.ExecuteRequest.settings:type_name -> tarn.warehouse.v1.ExecuteRequest.SettingsEntry
 	11, // 16: tarn.warehouse.v1.ExecuteRequest.task:type_name -> tarn.warehouse.v1.Task
-	13, // 17: tarn.warehouse.v1.Parameter.members:type_name -> tarn.warehouse.v1.Members
-	12, // 18: tarn.warehouse.v1.Members.values:type_name -> tarn.warehouse.v1.Parameter
-	17, // 19: tarn.warehouse.v1.ExecuteResponse.statement:type_name -> tarn.warehouse.v1.Statement
-	0,  // 20: tarn.warehouse.v1.Statement.state:type_name -> tarn.warehouse.v1.State
-	18, // 21: tarn.warehouse.v1.Statement.failure:type_name -> tarn.warehouse.v1.Failure
-	19, // 22: tarn.warehouse.v1.Statement.result:type_name -> tarn.warehouse.v1.Result
-	40, // 23: tarn.warehouse.v1.Statement.session:type_name -> tarn.warehouse.v1.SessionState
-	43, // 24: tarn.warehouse.v1.Statement.summary:type_name -> tarn.warehouse.v1.Summary
-	20, // 25: tarn.warehouse.v1.Result.chunks:type_name -> tarn.warehouse.v1.Chunk
-	44, // 26: tarn.warehouse.v1.Result.snowflake:type_name -> tarn.warehouse.v1.SnowflakeResult
-	17, // 27: tarn.warehouse.v1.GetStatementResponse.statement:type_name -> tarn.warehouse.v1.Statement
-	17, // 28: tarn.warehouse.v1.KeepResultResponse.statement:type_name -> tarn.warehouse.v1.Statement
-	10, // 29: tarn.warehouse.v1.StatementService.Execute:input_type -> tarn.warehouse.v1.ExecuteRequest
-	21, // 30: tarn.warehouse.v1.StatementService.GetStatement:input_type -> tarn.warehouse.v1.GetStatementRequest
-	23, // 31: tarn.warehouse.v1.StatementService.CancelStatement:input_type -> tarn.warehouse.v1.CancelStatementRequest
-	25, // 32: tarn.warehouse.v1.StatementService.CancelWarehouse:input_type -> tarn.warehouse.v1.CancelWarehouseRequest
-	27, // 33: tarn.warehouse.v1.StatementService.CloseStatement:input_type -> tarn.warehouse.v1.CloseStatementRequest
-	29, // 34: tarn.warehouse.v1.StatementService.ReadChunk:input_type -> tarn.warehouse.v1.ReadChunkRequest
-	31, // 35: tarn.warehouse.v1.StatementService.SwapBookmark:input_type -> tarn.warehouse.v1.SwapBookmarkRequest
-	33, // 36: tarn.warehouse.v1.StatementService.KeepResult:input_type -> tarn.warehouse.v1.KeepResultRequest
-	1,  // 37: tarn.warehouse.v1.StatementService.OpenSession:input_type -> tarn.warehouse.v1.OpenSessionRequest
-	3,  // 38: tarn.warehouse.v1.StatementService.GetSession:input_type -> tarn.warehouse.v1.GetSessionRequest
-	8,  // 39: tarn.warehouse.v1.StatementService.CloseSession:input_type -> tarn.warehouse.v1.CloseSessionRequest
-	45, // 40: tarn.warehouse.v1.StatementService.AbandonSession:input_type -> tarn.warehouse.v1.AbandonSessionRequest
-	6,  // 41: tarn.warehouse.v1.StatementService.Check:input_type -> tarn.warehouse.v1.CheckRequest
-	46, // 42: tarn.warehouse.v1.StatementService.ListFunctions:input_type -> tarn.warehouse.v1.ListFunctionsRequest
-	16, // 43: tarn.warehouse.v1.StatementService.Execute:output_type -> tarn.warehouse.v1.ExecuteResponse
-	22, // 44: tarn.warehouse.v1.StatementService.GetStatement:output_type -> tarn.warehouse.v1.GetStatementResponse
-	24, // 45: tarn.warehouse.v1.StatementService.CancelStatement:output_type -> tarn.warehouse.v1.CancelStatementResponse
-	26, // 46: tarn.warehouse.v1.StatementService.CancelWarehouse:output_type -> tarn.warehouse.v1.CancelWarehouseResponse
-	28, // 47: tarn.warehouse.v1.StatementService.CloseStatement:output_type -> tarn.warehouse.v1.CloseStatementResponse
-	30, // 48: tarn.warehouse.v1.StatementService.ReadChunk:output_type -> tarn.warehouse.v1.ReadChunkResponse
-	32, // 49: tarn.warehouse.v1.StatementService.SwapBookmark:output_type -> tarn.warehouse.v1.SwapBookmarkResponse
-	34, // 50: tarn.warehouse.v1.StatementService.KeepResult:output_type -> tarn.warehouse.v1.KeepResultResponse
-	2,  // 51: tarn.warehouse.v1.StatementService.OpenSession:output_type -> tarn.warehouse.v1.OpenSessionResponse
-	4,  // 52: tarn.warehouse.v1.StatementService.GetSession:output_type -> tarn.warehouse.v1.GetSessionResponse
-	9,  // 53: tarn.warehouse.v1.StatementService.CloseSession:output_type -> tarn.warehouse.v1.CloseSessionResponse
-	47, // 54: tarn.warehouse.v1.StatementService.AbandonSession:output_type -> tarn.warehouse.v1.AbandonSessionResponse
-	7,  // 55: tarn.warehouse.v1.StatementService.Check:output_type -> tarn.warehouse.v1.CheckResponse
-	48, // 56: tarn.warehouse.v1.StatementService.ListFunctions:output_type -> tarn.warehouse.v1.ListFunctionsResponse
-	43, // [43:57] is the sub-list for method output_type
-	29, // [29:43] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	43, // 17: tarn.warehouse.v1.ExecuteRequest.metadata:type_name -> tarn.warehouse.v1.MetadataCall
+	13, // 18: tarn.warehouse.v1.Parameter.members:type_name -> tarn.warehouse.v1.Members
+	12, // 19: tarn.warehouse.v1.Members.values:type_name -> tarn.warehouse.v1.Parameter
+	17, // 20: tarn.warehouse.v1.ExecuteResponse.statement:type_name -> tarn.warehouse.v1.Statement
+	0,  // 21: tarn.warehouse.v1.Statement.state:type_name -> tarn.warehouse.v1.State
+	18, // 22: tarn.warehouse.v1.Statement.failure:type_name -> tarn.warehouse.v1.Failure
+	19, // 23: tarn.warehouse.v1.Statement.result:type_name -> tarn.warehouse.v1.Result
+	40, // 24: tarn.warehouse.v1.Statement.session:type_name -> tarn.warehouse.v1.SessionState
+	44, // 25: tarn.warehouse.v1.Statement.summary:type_name -> tarn.warehouse.v1.Summary
+	20, // 26: tarn.warehouse.v1.Result.chunks:type_name -> tarn.warehouse.v1.Chunk
+	45, // 27: tarn.warehouse.v1.Result.snowflake:type_name -> tarn.warehouse.v1.SnowflakeResult
+	17, // 28: tarn.warehouse.v1.GetStatementResponse.statement:type_name -> tarn.warehouse.v1.Statement
+	17, // 29: tarn.warehouse.v1.KeepResultResponse.statement:type_name -> tarn.warehouse.v1.Statement
+	10, // 30: tarn.warehouse.v1.StatementService.Execute:input_type -> tarn.warehouse.v1.ExecuteRequest
+	21, // 31: tarn.warehouse.v1.StatementService.GetStatement:input_type -> tarn.warehouse.v1.GetStatementRequest
+	23, // 32: tarn.warehouse.v1.StatementService.CancelStatement:input_type -> tarn.warehouse.v1.CancelStatementRequest
+	25, // 33: tarn.warehouse.v1.StatementService.CancelWarehouse:input_type -> tarn.warehouse.v1.CancelWarehouseRequest
+	27, // 34: tarn.warehouse.v1.StatementService.CloseStatement:input_type -> tarn.warehouse.v1.CloseStatementRequest
+	29, // 35: tarn.warehouse.v1.StatementService.ReadChunk:input_type -> tarn.warehouse.v1.ReadChunkRequest
+	31, // 36: tarn.warehouse.v1.StatementService.SwapBookmark:input_type -> tarn.warehouse.v1.SwapBookmarkRequest
+	33, // 37: tarn.warehouse.v1.StatementService.KeepResult:input_type -> tarn.warehouse.v1.KeepResultRequest
+	1,  // 38: tarn.warehouse.v1.StatementService.OpenSession:input_type -> tarn.warehouse.v1.OpenSessionRequest
+	3,  // 39: tarn.warehouse.v1.StatementService.GetSession:input_type -> tarn.warehouse.v1.GetSessionRequest
+	8,  // 40: tarn.warehouse.v1.StatementService.CloseSession:input_type -> tarn.warehouse.v1.CloseSessionRequest
+	46, // 41: tarn.warehouse.v1.StatementService.AbandonSession:input_type -> tarn.warehouse.v1.AbandonSessionRequest
+	6,  // 42: tarn.warehouse.v1.StatementService.Check:input_type -> tarn.warehouse.v1.CheckRequest
+	47, // 43: tarn.warehouse.v1.StatementService.ListFunctions:input_type -> tarn.warehouse.v1.ListFunctionsRequest
+	16, // 44: tarn.warehouse.v1.StatementService.Execute:output_type -> tarn.warehouse.v1.ExecuteResponse
+	22, // 45: tarn.warehouse.v1.StatementService.GetStatement:output_type -> tarn.warehouse.v1.GetStatementResponse
+	24, // 46: tarn.warehouse.v1.StatementService.CancelStatement:output_type -> tarn.warehouse.v1.CancelStatementResponse
+	26, // 47: tarn.warehouse.v1.StatementService.CancelWarehouse:output_type -> tarn.warehouse.v1.CancelWarehouseResponse
+	28, // 48: tarn.warehouse.v1.StatementService.CloseStatement:output_type -> tarn.warehouse.v1.CloseStatementResponse
+	30, // 49: tarn.warehouse.v1.StatementService.ReadChunk:output_type -> tarn.warehouse.v1.ReadChunkResponse
+	32, // 50: tarn.warehouse.v1.StatementService.SwapBookmark:output_type -> tarn.warehouse.v1.SwapBookmarkResponse
+	34, // 51: tarn.warehouse.v1.StatementService.KeepResult:output_type -> tarn.warehouse.v1.KeepResultResponse
+	2,  // 52: tarn.warehouse.v1.StatementService.OpenSession:output_type -> tarn.warehouse.v1.OpenSessionResponse
+	4,  // 53: tarn.warehouse.v1.StatementService.GetSession:output_type -> tarn.warehouse.v1.GetSessionResponse
+	9,  // 54: tarn.warehouse.v1.StatementService.CloseSession:output_type -> tarn.warehouse.v1.CloseSessionResponse
+	48, // 55: tarn.warehouse.v1.StatementService.AbandonSession:output_type -> tarn.warehouse.v1.AbandonSessionResponse
+	7,  // 56: tarn.warehouse.v1.StatementService.Check:output_type -> tarn.warehouse.v1.CheckResponse
+	49, // 57: tarn.warehouse.v1.StatementService.ListFunctions:output_type -> tarn.warehouse.v1.ListFunctionsResponse
+	44, // [44:58] is the sub-list for method output_type
+	30, // [30:44] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_tarn_warehouse_v1_statements_proto_init() }
@@ -2620,6 +2652,7 @@ func file_tarn_warehouse_v1_statements_proto_init() {
 		return
 	}
 	file_tarn_warehouse_v1_check_proto_init()
+	file_tarn_warehouse_v1_metadata_proto_init()
 	file_tarn_warehouse_v1_snowflake_proto_init()
 	file_tarn_warehouse_v1_statements_proto_msgTypes[11].OneofWrappers = []any{}
 	file_tarn_warehouse_v1_statements_proto_msgTypes[13].OneofWrappers = []any{}

@@ -5,6 +5,7 @@ import (
 	"github.com/gin-gonic/gin"
 	"google.golang.org/grpc"
 
+	"tarn/internal/replicas"
 	"tarn/internal/rpc"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
@@ -19,7 +20,6 @@ import (
 	"tarn/services/gateway/internal/databricks/jobs"
 	"tarn/services/gateway/internal/databricks/lineage"
 	"tarn/services/gateway/internal/databricks/queries"
-	"tarn/services/gateway/internal/databricks/rest"
 	"tarn/services/gateway/internal/databricks/secrets"
 	"tarn/services/gateway/internal/databricks/sessions"
 	"tarn/services/gateway/internal/databricks/sparkplugin"
@@ -42,7 +42,7 @@ type Backends struct {
 
 // Register adds every Databricks route.
 func Register(r gin.IRouter, backends Backends) {
-	r.GET("/.well-known/databricks-config", rest.Handle(describeHost))
+	registerSideRequests(r)
 	users, vault := metastorev1.NewUserServiceClient(backends.Metastore), vaultv1.NewSecretServiceClient(backends.Vault)
 	identity.Register(r, users, vault)
 	secrets.Register(r, vault, users)
@@ -59,6 +59,7 @@ func Register(r gin.IRouter, backends Backends) {
 	clusters.Register(r, schedulerv1.NewClusterServiceClient(backends.Scheduler))
 	destinations.Register(r, schedulerv1.NewDestinationServiceClient(backends.Scheduler))
 	files.Register(r, storagev1.NewFileServiceClient(backends.Storage))
+	files.RegisterPresigned(r, storagev1.NewFileServiceClient(backends.Storage), replicas.NewRouter(metastorev1.NewComputeServiceClient(backends.Metastore), backends.Dialer))
 	dbfs.Register(r, storagev1.NewFileServiceClient(backends.Storage))
 	workspace.Register(r, storagev1.NewWorkspaceServiceClient(backends.Storage))
 }

@@ -15,7 +15,7 @@ import (
 	"tarn/internal/sql/types"
 )
 
-// Batch builds a result from Go values: nil, or the string, bool, int32, int64, float64, decimal128.Num, time.Time,
+// Batch builds a result from Go values: nil, or the string, bool, int16, int32, int64, float64, decimal128.Num, time.Time,
 // []string or map[string]string that the column's type calls for. Any other value is a bug, and panics.
 func Batch(columns []types.Field, rows [][]any) arrow.RecordBatch {
 	builder := array.NewRecordBuilder(memory.DefaultAllocator, arrowschema.Of(columns))
@@ -36,6 +36,8 @@ func appendValue(builder array.Builder, value any) {
 		builder.(*array.StringBuilder).Append(value)
 	case bool:
 		builder.(*array.BooleanBuilder).Append(value)
+	case int16:
+		builder.(*array.Int16Builder).Append(value)
 	case int32:
 		builder.(*array.Int32Builder).Append(value)
 	case int64:

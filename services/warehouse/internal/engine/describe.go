@@ -39,6 +39,10 @@ func (r *run) inspect(statement syntax.Statement) error {
 		return r.showPartitions(s)
 	case *syntax.ShowCurrent:
 		return r.answer(columnsOfType(types.String, "catalog", "namespace"), []any{r.session.in.Catalog, r.session.in.Schema})
+	case *syntax.ShowInCatalog:
+		return r.showInCatalog(s)
+	case *syntax.ShowKeys:
+		return r.answerIfMade(r.metadata().ShowKeys(s))
 	case *syntax.ListFiles:
 		return r.listFiles(s)
 	}

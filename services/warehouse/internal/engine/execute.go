@@ -9,6 +9,7 @@ import (
 	"tarn/internal/fault"
 	"tarn/internal/identity"
 	"tarn/internal/lake"
+	"tarn/internal/presigned"
 	"tarn/internal/sql/analyzer"
 	"tarn/internal/sql/emit"
 	"tarn/internal/sql/functions"
@@ -36,6 +37,8 @@ type run struct {
 	env       *functions.Env
 	analyzer  *analyzer.Analyzer
 	sink      Sink
+	// link is the request's, and nil for a statement that another runs.
+	link func(presigned.Transfer) string
 
 	// opened has the tables that the statement uses, each at one version.
 	opened map[lake.Path]*table
@@ -65,11 +68,20 @@ type run struct {
 }
 
 func (s *Session) execute(ctx context.Context, request Request, sink Sink) (Outcome, error) {
+	if request.Metadata != nil {
+		return s.answerMetadataCall(ctx, request, sink)
+	}
 	statement, err := s.parser().Parse(request.Text)
 	if err != nil {
 		return Outcome{StatementType: "OTHER"}, err
 	}
-	return s.perform(ctx, statement, request, sink)
+	_, isTransfer := statement.(*syntax.TransferFile)
+	if !isTransfer {
+		request.Link = nil
+	}
+	outcome, err := s.perform(ctx, statement, request, sink)
+	outcome.Transfer = isTransfer
+	return outcome, err
 }
 
 // perform runs a parsed statement. One that runs others leaves the gate and the retries to each of them.
@@ -138,6 +150,7 @@ func (s *Session) newRun(ctx context.Context, statement syntax.Statement, reques
 		Rules: analyzer.RulesOf(s.in.Dialect), Setting: s.parameter,
 		Evaluate: r.evaluate, Secrets: secretSource{r}, Metastore: metastorev1.GlobalMetastoreID,
 	}
+	r.link = request.Link
 	r.work, r.env.Pipeline, r.env.Definitions = request.work, r, r
 	if s.inSnowflake() {
 		r.env.Client = &clientView{run: r}
@@ -223,6 +236,10 @@ func (r *run) execute(statement syntax.Statement) error {
 		return r.setConfig(s)
 	case *syntax.ResetConfig:
 		return r.resetConfig(s)
+	case *syntax.SetQueryTags:
+		return r.setQueryTags(s)
+	case *syntax.TransferFile:
+		return r.transferFile(s)
 	}
 	return r.inspect(statement)
 }
@@ -261,11 +278,11 @@ func statementType(statement syntax.Statement) string {
 			return "REVOKE"
 		}
 		return "GRANT"
-	case *syntax.ShowDropped, *syntax.ShowPrivileges:
+	case *syntax.ShowDropped, *syntax.ShowInCatalog, *syntax.ShowKeys, *syntax.ShowPrivileges:
 		return "SHOW"
 	case *syntax.Use:
 		return "USE"
-	case *syntax.SetConfig, *syntax.ResetConfig:
+	case *syntax.SetConfig, *syntax.ResetConfig, *syntax.SetQueryTags:
 		return "SET"
 	case *syntax.Show, *syntax.ShowColumns, *syntax.ShowProperties,
 		*syntax.ShowCreate, *syntax.ShowExtended, *syntax.ShowPartitions, *syntax.ShowCurrent, *syntax.ListFiles:
@@ -281,6 +298,8 @@ func changesState(statement syntax.Statement) bool {
 	switch s := statement.(type) {
 	case *syntax.DeclareVariable, *syntax.SetVariable, *syntax.DropVariable, *syntax.Explain, *syntax.Refresh:
 		return false
+	case *syntax.TransferFile:
+		return s.Operation != "GET"
 	case *syntax.CreateView:
 		return !s.Temporary
 	case *syntax.CreateFunction:

@@ -5,9 +5,11 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"tarn/internal/presigned"
 	"tarn/internal/redact"
 	"tarn/internal/sql/analyzer"
 	"tarn/internal/sql/types"
+	warehousev1 "tarn/proto/tarn/warehouse/v1"
 )
 
 // Request is one statement to run.
@@ -20,6 +22,10 @@ type Request struct {
 	// Driver and Host are for Snowflake's dialect. Host may be nil.
 	Driver DriverRequest
 	Host   Host
+	// Metadata, if set, runs in place of Text.
+	Metadata *warehousev1.MetadataCall
+	// Link signs a link for PUT, GET or REMOVE. It is nil if the client is no driver.
+	Link func(presigned.Transfer) string
 
 	// arguments are those of EXECUTE IMMEDIATE, and depth counts how deeply that is nested.
 	arguments []analyzer.Parameter
@@ -85,6 +91,8 @@ type Outcome struct {
 	Secrets *redact.Set
 	// Driver is for Snowflake's dialect.
 	Driver DriverOutcome
+	// Transfer is true if the result tells a driver to PUT, GET or REMOVE a file.
+	Transfer bool
 
 	// called is true for a CALL, whose result counts in a script as that of a query.
 	called bool

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tarn/internal/querytags"
 	"tarn/internal/sql/kernels"
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
@@ -27,6 +28,7 @@ type settings struct {
 	zoneName string
 	lenient  bool
 	timeout  time.Duration
+	tags     querytags.Tags
 }
 
 // setting is a configuration parameter.
@@ -41,6 +43,7 @@ type setting struct {
 
 var knownSettings = []setting{
 	{"ansi_mode", "spark.sql.ansi.enabled", "true", "Whether bad input to a cast or a function is an error, and not NULL.", setANSIMode},
+	{"enable_photon", "", "true", "Whether Photon runs queries. It changes no result.", checkFlag},
 	{"legacy_time_parser_policy", "spark.sql.legacy.timeParserPolicy", "CORRECTED", "Which rules read and write dates and timestamps.", setTimeParser},
 	{"max_file_partition_bytes", "spark.sql.files.maxPartitionBytes", "128m", "The most bytes of files for one task. It changes no result.", checkBytes},
 	{"read_only_external_metastore", "", "false", "Whether an external metastore is read-only.", checkExternalMetastore},
@@ -61,8 +64,8 @@ func (s *Session) findSetting(key string) (setting, error) {
 	if key == retentionCheck.name {
 		return retentionCheck, nil
 	}
-	if strings.EqualFold(key, "query_tags") {
-		return setting{}, sqlerr.Missing(sqlerr.Pos{}, "the configuration parameter %s", key)
+	if strings.EqualFold(key, querytags.Key) {
+		return queryTagsSetting, nil
 	}
 	return setting{}, sqlerr.New(sqlerr.ConfigNotAvailable, "Configuration %s is not available.", key)
 }

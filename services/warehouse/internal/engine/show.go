@@ -2,9 +2,7 @@ package engine
 
 import (
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"tarn/internal/sql/functions"
 	"tarn/internal/sql/syntax"
@@ -12,6 +10,7 @@ import (
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	"tarn/services/warehouse/internal/accessschema"
 	"tarn/services/warehouse/internal/infoschema"
+	"tarn/services/warehouse/internal/namepattern"
 )
 
 // listing is the result of SHOW, before its LIKE clause is applied.
@@ -53,21 +52,12 @@ func (r *run) show(statement *syntax.Show) error {
 	return r.answer(found.columns, found.matching(statement.Pattern)...)
 }
 
-// matching applies a pattern of SHOW: regular expressions joined by |, in which * is any text.
+// matching gives the rows whose names match a pattern of SHOW.
 func (l *listing) matching(pattern *string) [][]any {
-	if pattern == nil {
-		return l.rows
-	}
-	var choices []*regexp.Regexp
-	for choice := range strings.SplitSeq(strings.TrimSpace(*pattern), "|") {
-		// Like Spark, take a choice that is no regular expression to match nothing.
-		if compiled, err := regexp.Compile("(?i)^(?:" + strings.ReplaceAll(choice, "*", ".*") + ")$"); err == nil {
-			choices = append(choices, compiled)
-		}
-	}
+	matches := namepattern.Show(pattern)
 	var rows [][]any
 	for i, name := range l.names {
-		if slices.ContainsFunc(choices, func(choice *regexp.Regexp) bool { return choice.MatchString(name) }) {
+		if matches(name) {
 			rows = append(rows, l.rows[i])
 		}
 	}

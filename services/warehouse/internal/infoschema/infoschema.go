@@ -135,10 +135,3 @@ func (s *scan) add(parts ...row) {
 	}
 	s.result.Rows = append(s.result.Rows, values)
 }
-
-func yesOrNo(is bool) string {
-	if is {
-		return "YES"
-	}
-	return "NO"
-}

@@ -64,7 +64,7 @@ func (s *scan) tables() error {
 		}
 		isTable := table.Kind() != "VIEW"
 		facts := row{
-			"table_type": table.Kind(), "is_insertable_into": yesOrNo(isTable), "commit_action": "PRESERVE",
+			"table_type": table.Kind(), "is_insertable_into": describe.YesOrNo(isTable), "commit_action": "PRESERVE",
 			"table_owner": record.GetRecord().GetOwner(), "comment": describe.OrNull(table.Comment()),
 			"data_source_format": "UNKNOWN_DATA_SOURCE_FORMAT", "storage_path": describe.OrNull(record.GetStorageLocation()),
 		}
@@ -110,9 +110,9 @@ func (s *scan) columns() error {
 
 func columnRow(table *describe.Table, position int, column types.Field) row {
 	facts := row{
-		"column_name": column.Name, "ordinal_position": int32(position), "is_nullable": yesOrNo(!column.NotNull),
+		"column_name": column.Name, "ordinal_position": int32(position), "is_nullable": describe.YesOrNo(!column.NotNull),
 		"is_identity": "NO", "is_generated": "NO", "is_system_time_period_start": "NO", "is_system_time_period_end": "NO",
-		"is_updatable": yesOrNo(table.Snapshot != nil), "comment": describe.OrNull(column.Comment),
+		"is_updatable": describe.YesOrNo(table.Snapshot != nil), "comment": describe.OrNull(column.Comment),
 	}
 	if index := slices.Index(table.PartitionColumns(), column.Name); index >= 0 {
 		facts["partition_index"] = int32(index)

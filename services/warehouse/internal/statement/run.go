@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"tarn/internal/events"
+	"tarn/internal/querytags"
 	"tarn/internal/redact"
 	"tarn/internal/rpc"
 	"tarn/internal/sql/sqlerr"
@@ -44,12 +45,14 @@ type job struct {
 	// host and queryTag are for Snowflake's dialect.
 	host     engine.Host
 	queryTag string
+	tags     querytags.Tags
 }
 
 // newJob shows a statement as PENDING.
 func (s *Server) newJob(ctx context.Context, st *statement, session executor, request *warehousev1.ExecuteRequest) *job {
 	j := &job{Config: &s.cfg, statement: st, session: session, request: request, started: time.Now()}
 	j.shownText = token.HideCredentials(request.GetText(), redact.Mask)
+	j.tags = j.historyTags()
 	if st.session.inSnowflake() {
 		j.host, j.queryTag = host{s, j}, st.session.queryTag(request.GetSnowflake())
 	}
@@ -121,6 +124,7 @@ func (j *job) engineRequest() engine.Request {
 	return engine.Request{
 		ID: j.statement.id, Text: j.request.GetText(), Parameters: engineParameters(j.request.GetParameters()),
 		Driver: driverRequest(j.request.GetSnowflake()), Host: j.host, Settings: j.request.GetSettings(),
+		Metadata: j.request.GetMetadata(), Link: j.linker(),
 	}
 }
 
@@ -175,8 +179,8 @@ func (j *job) moveTo(ctx context.Context, next ending) {
 	if next.state > warehousev1.State_STATE_RUNNING {
 		query.EndedAtMs = time.Now().UnixMilli()
 	}
-	for _, tag := range j.request.GetTags() {
-		query.Tags = append(query.Tags, &metastorev1.Tag{Key: tag.GetKey(), Value: tag.GetValue()})
+	for _, tag := range j.tags {
+		query.Tags = append(query.Tags, &metastorev1.Tag{Key: tag.Key, Value: tag.Value})
 	}
 	if j.queryTag != "" {
 		query.Tags = append(query.Tags, &metastorev1.Tag{Key: "query_tag", Value: j.queryTag})

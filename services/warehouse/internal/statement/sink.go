@@ -93,7 +93,7 @@ func (s *sink) finish(outcome engine.Outcome) (ending, error) {
 	}
 	result := &warehousev1.Result{
 		ColumnsJson: string(s.columns), RowCount: rows.Rows, Truncated: s.truncated(),
-		StatementType: outcome.StatementType, RowsAffected: outcome.RowsAffected, TimeZone: outcome.TimeZone,
+		StatementType: outcome.StatementType, RowsAffected: outcome.RowsAffected, TimeZone: outcome.TimeZone, Transfer: outcome.Transfer,
 	}
 	for _, chunk := range rows.Chunks {
 		result.Chunks = append(result.Chunks, &warehousev1.Chunk{RowOffset: chunk.FirstRow, RowCount: chunk.Rows, ByteCount: chunk.Size})

@@ -65,11 +65,10 @@ func checkPath(path string) error {
 }
 
 func (a api) put(c *gin.Context, path string) (any, error) {
-	if c.Request.ContentLength > maxBody {
-		return nil, transfer.TooLong(maxBody)
-	}
-	c.Request.Body = http.MaxBytesReader(c.Writer, c.Request.Body, maxBody)
 	if _, isPart := c.GetQuery("session_token"); isPart {
+		if err := limitBody(c); err != nil {
+			return nil, err
+		}
 		return a.uploadPart(c, path)
 	}
 	if err := rest.AllowQuery(c, "overwrite"); err != nil {
@@ -77,6 +76,22 @@ func (a api) put(c *gin.Context, path string) (any, error) {
 	}
 	target, err := targetOf(c, path)
 	if err != nil {
+		return nil, err
+	}
+	return a.store(c, target)
+}
+
+func limitBody(c *gin.Context) error {
+	if c.Request.ContentLength > maxBody {
+		return transfer.TooLong(maxBody)
+	}
+	c.Request.Body = http.MaxBytesReader(c.Writer, c.Request.Body, maxBody)
+	return nil
+}
+
+// store writes the request's body to a file.
+func (a api) store(c *gin.Context, target *storagev1.Target) (any, error) {
+	if err := limitBody(c); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(c.Request.Context())
@@ -121,6 +136,10 @@ func (a api) delete(c *gin.Context, path string, scope storagev1.DeleteScope) (a
 	if err := rest.AllowQuery(c); err != nil {
 		return nil, err
 	}
+	return a.remove(c, path, scope)
+}
+
+func (a api) remove(c *gin.Context, path string, scope storagev1.DeleteScope) (any, error) {
 	if _, err := a.storage.Delete(c.Request.Context(), &storagev1.DeleteRequest{Path: path, Scope: scope}); err != nil {
 		return nil, err
 	}

@@ -135,3 +135,6 @@ func Scheme(request *http.Request) string {
 	}
 	return "http"
 }
+
+// Origin gives the scheme and host by which the client came, for the links in a reply.
+func Origin(request *http.Request) string { return Scheme(request) + "://" + request.Host }

@@ -4,6 +4,8 @@
 package sessions
 
 import (
+	"cmp"
+
 	"github.com/gin-gonic/gin"
 
 	"tarn/internal/fault"
@@ -22,6 +24,7 @@ type api struct{ replicas *replicas.Router }
 func Register(r gin.IRouter, compute metastorev1.ComputeServiceClient, dialer rpc.Dialer) {
 	a := api{replicas.NewRouter(compute, dialer)}
 	r.POST(apiPath, rest.Route(a.open))
+	r.POST("/api/2.0/sql/warehouses/:id/sessions", rest.Route(a.open))
 	r.DELETE(apiPath+"/:id", rest.Route(a.close, "warehouse_id", "session_id"))
 	r.GET("/_tarn/sql/sessions/:id", rest.Route(a.describe))
 }
@@ -31,6 +34,8 @@ type openBody struct {
 	Catalog     string            `json:"catalog"`
 	Schema      string            `json:"schema"`
 	Settings    map[string]string `json:"session_confs"`
+	// ExecutionMode is JDBC's wish for speed, which every session has.
+	ExecutionMode string `json:"execution_mode"`
 	// Dialect is Tarn's own.
 	Dialect string `json:"dialect"`
 }
@@ -40,7 +45,7 @@ func (a api) open(c *gin.Context) (any, error) {
 	if err := rest.Decode(c, &body); err != nil {
 		return nil, err
 	}
-	if body.WarehouseID == "" {
+	if body.WarehouseID = cmp.Or(c.Param("id"), body.WarehouseID); body.WarehouseID == "" {
 		return nil, fault.Invalidf("The warehouse_id field is required.")
 	}
 	dialect, err := warehousev1.ParseDialect(body.Dialect)

@@ -19,6 +19,8 @@ type manifest struct {
 	TotalRows   int64        `json:"total_row_count"`
 	TotalBytes  *int64       `json:"total_byte_count,omitempty"`
 	Truncated   bool         `json:"truncated"`
+	// IsTransfer tells a driver to carry out the PUT, GET or REMOVE in the one row.
+	IsTransfer bool `json:"is_volume_operation,omitempty"`
 }
 
 type resultSchema struct {
@@ -68,6 +70,7 @@ func (r *result) manifest() (*manifest, error) {
 	m := &manifest{
 		Format: r.format, Schema: resultSchema{ColumnCount: len(r.columns)}, TotalChunks: len(r.chunks),
 		TotalRows: r.statement.GetResult().GetRowCount(), Truncated: r.statement.GetResult().GetTruncated(),
+		IsTransfer: r.statement.GetResult().GetTransfer(),
 	}
 	for i, column := range r.columns {
 		m.Schema.Columns = append(m.Schema.Columns, describeColumn(i, column))

@@ -16,13 +16,13 @@ const (
 	maxText      = 16 << 20
 	maxInline    = 25 << 20
 	maxExternal  = 100 << 30
-	maxTags      = 20
 	defaultWait  = 10 * time.Second
 	shortestWait = 5 * time.Second
 	longestWait  = 50 * time.Second
 
 	inline        = "INLINE"
 	externalLinks = "EXTERNAL_LINKS"
+	eitherWay     = "INLINE_OR_EXTERNAL_LINKS"
 	jsonArray     = "JSON_ARRAY"
 	arrowStream   = "ARROW_STREAM"
 	csvFormat     = "CSV"
@@ -46,12 +46,23 @@ type executeBody struct {
 	WaitTimeout   string      `json:"wait_timeout"`
 	OnWaitTimeout string      `json:"on_wait_timeout"`
 	QueryTags     []queryTag  `json:"query_tags"`
+	// Compression is an offer. A manifest that names none declines it.
+	Compression string `json:"result_compression"`
 }
 
 type parameter struct {
 	Name  string  `json:"name"`
 	Value *scalar `json:"value"`
 	Type  string  `json:"type"`
+	// Ordinal orders the parameters that have no name. Drivers count from 0 or from 1.
+	Ordinal *int `json:"ordinal"`
+}
+
+func (p parameter) position() int {
+	if p.Ordinal == nil {
+		return 0
+	}
+	return *p.Ordinal
 }
 
 type queryTag struct {
@@ -115,12 +126,10 @@ func (b *executeBody) translate() (request *warehousev1.ExecuteRequest, err erro
 }
 
 func (b *executeBody) presentation() (presentation, error) {
-	if b.Disposition == "INLINE_OR_EXTERNAL_LINKS" {
-		return presentation{}, fault.NotImplemented("the disposition %s", b.Disposition)
-	}
-	disposition, dispositionErr := choose("disposition", b.Disposition, inline, externalLinks)
+	disposition, dispositionErr := choose("disposition", b.Disposition, inline, externalLinks, eitherWay)
 	format, formatErr := choose("format", b.Format, jsonArray, arrowStream, csvFormat)
-	err := cmp.Or(dispositionErr, formatErr)
+	_, compressionErr := choose("result_compression", b.Compression, "NONE", "LZ4_FRAME")
+	err := cmp.Or(dispositionErr, formatErr, compressionErr)
 	if err == nil && disposition == inline && format != jsonArray {
 		err = fault.Invalidf("Incompatible parameters: the format field must be JSON_ARRAY when the disposition field is INLINE. Use EXTERNAL_LINKS for %s.", format)
 	}
@@ -178,12 +187,13 @@ func limit(field string, number json.Number) (*int64, error) {
 func (b *executeBody) parameters() ([]*warehousev1.Parameter, error) {
 	var parameters []*warehousev1.Parameter
 	seen := map[string]bool{}
+	slices.SortStableFunc(b.Parameters, func(p, q parameter) int { return cmp.Compare(p.position(), q.position()) })
 	for _, p := range b.Parameters {
 		outerType, _, _ := strings.Cut(p.Type, "<")
 		switch {
-		case p.Name == "":
-			return nil, fault.Invalidf("Every parameter needs a name: this API has no positional parameters.")
-		case seen[p.Name]:
+		case p.Name == "" && p.Ordinal == nil && b.SessionID == "":
+			return nil, fault.Invalidf("Every parameter needs a name or an ordinal, unless the statement runs in a session.")
+		case p.Name != "" && seen[p.Name]:
 			return nil, fault.Invalidf("The parameter %q is given more than once.", p.Name)
 		case slices.Contains([]string{"ARRAY", "MAP", "STRUCT"}, strings.ToUpper(strings.TrimSpace(outerType))):
 			return nil, fault.Invalidf("The parameter %q has the type %s, but a parameter cannot be an ARRAY, MAP or STRUCT.", p.Name, p.Type)
@@ -194,7 +204,6 @@ func (b *executeBody) parameters() ([]*warehousev1.Parameter, error) {
 	return parameters, nil
 }
 
-// tags keeps the last value of each of the first twenty keys.
 func (b *executeBody) tags() ([]*warehousev1.Tag, error) {
 	var tags []*warehousev1.Tag
 	for _, given := range b.QueryTags {
@@ -204,11 +213,7 @@ func (b *executeBody) tags() ([]*warehousev1.Tag, error) {
 		if strings.TrimSpace(given.Value) == "" {
 			given.Value = ""
 		}
-		if i := slices.IndexFunc(tags, func(tag *warehousev1.Tag) bool { return tag.GetKey() == given.Key }); i >= 0 {
-			tags[i].Value = given.Value
-		} else if len(tags) < maxTags {
-			tags = append(tags, &warehousev1.Tag{Key: given.Key, Value: given.Value})
-		}
+		tags = append(tags, &warehousev1.Tag{Key: given.Key, Value: given.Value})
 	}
 	return tags, nil
 }

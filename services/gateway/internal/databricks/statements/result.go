@@ -2,6 +2,7 @@ package statements
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -36,6 +37,11 @@ func newResult(request *http.Request, replica replicas.Client, statement *wareho
 		presentation: presentationOf(statement), request: request, replica: replica,
 		statement: statement, chunks: statement.GetResult().GetChunks(), sizes: map[int]int64{},
 	}
+	if r.disposition == eitherWay && (len(r.chunks) > 1 || len(r.chunks) == 1 && r.chunks[0].GetByteCount() > maxInline) {
+		r.disposition = externalLinks
+	} else if r.disposition == eitherWay && r.format == jsonArray {
+		r.disposition = inline
+	}
 	return r, json.Unmarshal([]byte(statement.GetResult().GetColumnsJson()), &r.columns)
 }
 
@@ -58,7 +64,20 @@ func (r *result) writeData(w io.Writer, index int) (err error) {
 	if at.ByteCount, err = r.size(index); err != nil {
 		return err
 	}
+	if r.disposition == eitherWay {
+		return writeJSONWith(w, at, "attachment", func() error { return r.writeAttachment(w, index) })
+	}
 	return writeJSON(w, map[string][]externalLink{"external_links": {r.link(at)}})
+}
+
+// writeAttachment writes what a link would lead to, as a JSON string in base64.
+func (r *result) writeAttachment(w io.Writer, index int) error {
+	var rows bytes.Buffer
+	if err := r.writeRows(&rows, index); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, `"`+base64.StdEncoding.EncodeToString(rows.Bytes())+`"`)
+	return err
 }
 
 // writeRows writes a chunk in the format that was asked for.

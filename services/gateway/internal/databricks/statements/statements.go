@@ -24,6 +24,8 @@ const (
 	downloadPath = "/_tarn/results"
 	// extrasPath has what Tarn can do with a result beyond Databricks' API.
 	extrasPath = "/_tarn/statements"
+	// repeatedID is the parameter in which drivers repeat the id that is in the path.
+	repeatedID = "statement_id"
 )
 
 type api struct{ replicas *replicas.Router }
@@ -32,10 +34,11 @@ type api struct{ replicas *replicas.Router }
 func Register(r gin.IRouter, compute metastorev1.ComputeServiceClient, dialer rpc.Dialer) {
 	a := api{replicas.NewRouter(compute, dialer)}
 	r.POST(apiPath, rest.Route(a.execute))
-	r.GET(apiPath+"/:id", rest.Route(a.get))
-	r.DELETE(apiPath+"/:id", rest.Route(a.close))
+	r.GET(apiPath+"/:id", rest.Route(a.get, repeatedID))
+	r.GET(apiPath+"/:id/status", rest.Route(a.status, repeatedID))
+	r.DELETE(apiPath+"/:id", rest.Route(a.close, repeatedID))
 	r.POST(apiPath+"/:id/cancel", rest.Route(a.cancel))
-	r.GET(apiPath+"/:id/result/chunks/:index", rest.Route(a.chunk))
+	r.GET(apiPath+"/:id/result/chunks/:index", rest.Route(a.chunk, repeatedID, "chunk_index", "row_offset"))
 	r.GET(downloadPath+"/:id/:index", rest.Handle(a.download))
 	r.POST(extrasPath+"/:id/refine", rest.Route(a.refine))
 	r.GET(extrasPath+"/:id/download", rest.Route(a.save, "format", "name"))
@@ -55,7 +58,7 @@ func (a api) execute(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Epoch = epoch
+	request.Epoch, request.Origin = epoch, rest.Origin(c.Request)
 	reply, err := replica.Execute(ctx, request)
 	if fault.Is(err, fault.Unavailable) {
 		return nil, fault.New(fault.Unavailable, "", "The warehouse stopped before it answered, so the statement may or may not have run: %s", fault.From(err).Message)
@@ -78,6 +81,12 @@ func (a api) get(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	return nil, sendStatement(c, replica, statement)
+}
+
+// status is how JDBC keeps a result alive without fetching it.
+func (a api) status(c *gin.Context) (any, error) {
+	_, statement, err := a.fetch(c)
+	return statusOf(statement), err
 }
 
 func (a api) cancel(c *gin.Context) (any, error) {
