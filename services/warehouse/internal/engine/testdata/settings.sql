@@ -1,6 +1,7 @@
 SET;
 --> key STRING | value STRING
 --> "ansi_mode" | "true"
+--> "enable_photon" | "true"
 --> "legacy_time_parser_policy" | "CORRECTED"
 --> "max_file_partition_bytes" | "128m"
 --> "read_only_external_metastore" | "false"
