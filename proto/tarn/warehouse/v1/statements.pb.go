@@ -2133,129 +2133,6 @@ func (*SwapBookmarkResponse) Descriptor() ([]byte, []int) {
 	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{31}
 }
 
-type KeepResultRequest struct {
-	state     protoimpl.MessageState `protogen:"open.v1"`
-	Epoch     int64                  `protobuf:"varint,1,opt,name=epoch,proto3" json:"epoch,omitempty"`
-	SessionId string                 `protobuf:"bytes,2,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
-	// As in Result.
-	ColumnsJson string `protobuf:"bytes,3,opt,name=columns_json,json=columnsJson,proto3" json:"columns_json,omitempty"`
-	// An Arrow IPC stream.
-	Rows []byte `protobuf:"bytes,4,opt,name=rows,proto3" json:"rows,omitempty"`
-	// As in ExecuteRequest.
-	Presentation  string `protobuf:"bytes,5,opt,name=presentation,proto3" json:"presentation,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *KeepResultRequest) Reset() {
-	*x = KeepResultRequest{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[32]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *KeepResultRequest) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*KeepResultRequest) ProtoMessage() {}
-
-func (x *KeepResultRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[32]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use KeepResultRequest.ProtoReflect.Descriptor instead.
-func (*KeepResultRequest) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{32}
-}
-
-func (x *KeepResultRequest) GetEpoch() int64 {
-	if x != nil {
-		return x.Epoch
-	}
-	return 0
-}
-
-func (x *KeepResultRequest) GetSessionId() string {
-	if x != nil {
-		return x.SessionId
-	}
-	return ""
-}
-
-func (x *KeepResultRequest) GetColumnsJson() string {
-	if x != nil {
-		return x.ColumnsJson
-	}
-	return ""
-}
-
-func (x *KeepResultRequest) GetRows() []byte {
-	if x != nil {
-		return x.Rows
-	}
-	return nil
-}
-
-func (x *KeepResultRequest) GetPresentation() string {
-	if x != nil {
-		return x.Presentation
-	}
-	return ""
-}
-
-type KeepResultResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Statement     *Statement             `protobuf:"bytes,1,opt,name=statement,proto3" json:"statement,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *KeepResultResponse) Reset() {
-	*x = KeepResultResponse{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[33]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *KeepResultResponse) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*KeepResultResponse) ProtoMessage() {}
-
-func (x *KeepResultResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[33]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use KeepResultResponse.ProtoReflect.Descriptor instead.
-func (*KeepResultResponse) Descriptor() ([]byte, []int) {
-	return file_tarn_warehouse_v1_statements_proto_rawDescGZIP(), []int{33}
-}
-
-func (x *KeepResultResponse) GetStatement() *Statement {
-	if x != nil {
-		return x.Statement
-	}
-	return nil
-}
-
 type TemporaryObject_Column struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -2266,7 +2143,7 @@ type TemporaryObject_Column struct {
 
 func (x *TemporaryObject_Column) Reset() {
 	*x = TemporaryObject_Column{}
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[35]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2278,7 +2155,7 @@ func (x *TemporaryObject_Column) String() string {
 func (*TemporaryObject_Column) ProtoMessage() {}
 
 func (x *TemporaryObject_Column) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[35]
+	mi := &file_tarn_warehouse_v1_statements_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2477,16 +2354,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n" +
 	"\bexpected\x18\x02 \x01(\tR\bexpected\x12\x1a\n" +
 	"\bbookmark\x18\x03 \x01(\tR\bbookmark\"\x16\n" +
-	"\x14SwapBookmarkResponse\"\xa3\x01\n" +
-	"\x11KeepResultRequest\x12\x14\n" +
-	"\x05epoch\x18\x01 \x01(\x03R\x05epoch\x12\x1d\n" +
-	"\n" +
-	"session_id\x18\x02 \x01(\tR\tsessionId\x12!\n" +
-	"\fcolumns_json\x18\x03 \x01(\tR\vcolumnsJson\x12\x12\n" +
-	"\x04rows\x18\x04 \x01(\fR\x04rows\x12\"\n" +
-	"\fpresentation\x18\x05 \x01(\tR\fpresentation\"P\n" +
-	"\x12KeepResultResponse\x12:\n" +
-	"\tstatement\x18\x01 \x01(\v2\x1c.tarn.warehouse.v1.StatementR\tstatement*\x91\x01\n" +
+	"\x14SwapBookmarkResponse*\x91\x01\n" +
 	"\x05State\x12\x15\n" +
 	"\x11STATE_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rSTATE_PENDING\x10\x01\x12\x11\n" +
@@ -2494,8 +2362,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x0fSTATE_SUCCEEDED\x10\x03\x12\x10\n" +
 	"\fSTATE_FAILED\x10\x04\x12\x12\n" +
 	"\x0eSTATE_CANCELED\x10\x05\x12\x10\n" +
-	"\fSTATE_CLOSED\x10\x062\xc7\n" +
-	"\n" +
+	"\fSTATE_CLOSED\x10\x062\xec\t\n" +
 	"\x10StatementService\x12P\n" +
 	"\aExecute\x12!.tarn.warehouse.v1.ExecuteRequest\x1a\".tarn.warehouse.v1.ExecuteResponse\x12_\n" +
 	"\fGetStatement\x12&.tarn.warehouse.v1.GetStatementRequest\x1a'.tarn.warehouse.v1.GetStatementResponse\x12h\n" +
@@ -2503,9 +2370,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x0fCancelWarehouse\x12).tarn.warehouse.v1.CancelWarehouseRequest\x1a*.tarn.warehouse.v1.CancelWarehouseResponse\x12e\n" +
 	"\x0eCloseStatement\x12(.tarn.warehouse.v1.CloseStatementRequest\x1a).tarn.warehouse.v1.CloseStatementResponse\x12X\n" +
 	"\tReadChunk\x12#.tarn.warehouse.v1.ReadChunkRequest\x1a$.tarn.warehouse.v1.ReadChunkResponse0\x01\x12_\n" +
-	"\fSwapBookmark\x12&.tarn.warehouse.v1.SwapBookmarkRequest\x1a'.tarn.warehouse.v1.SwapBookmarkResponse\x12Y\n" +
-	"\n" +
-	"KeepResult\x12$.tarn.warehouse.v1.KeepResultRequest\x1a%.tarn.warehouse.v1.KeepResultResponse\x12\\\n" +
+	"\fSwapBookmark\x12&.tarn.warehouse.v1.SwapBookmarkRequest\x1a'.tarn.warehouse.v1.SwapBookmarkResponse\x12\\\n" +
 	"\vOpenSession\x12%.tarn.warehouse.v1.OpenSessionRequest\x1a&.tarn.warehouse.v1.OpenSessionResponse\x12Y\n" +
 	"\n" +
 	"GetSession\x12$.tarn.warehouse.v1.GetSessionRequest\x1a%.tarn.warehouse.v1.GetSessionResponse\x12_\n" +
@@ -2527,7 +2392,7 @@ func file_tarn_warehouse_v1_statements_proto_rawDescGZIP() []byte {
 }
 
 var file_tarn_warehouse_v1_statements_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tarn_warehouse_v1_statements_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
+var file_tarn_warehouse_v1_statements_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
 var file_tarn_warehouse_v1_statements_proto_goTypes = []any{
 	(State)(0),                      // 0: tarn.warehouse.v1.State
 	(*OpenSessionRequest)(nil),      // 1: tarn.warehouse.v1.OpenSessionRequest
@@ -2562,88 +2427,83 @@ var file_tarn_warehouse_v1_statements_proto_goTypes = []any{
 	(*ReadChunkResponse)(nil),       // 30: tarn.warehouse.v1.ReadChunkResponse
 	(*SwapBookmarkRequest)(nil),     // 31: tarn.warehouse.v1.SwapBookmarkRequest
 	(*SwapBookmarkResponse)(nil),    // 32: tarn.warehouse.v1.SwapBookmarkResponse
-	(*KeepResultRequest)(nil),       // 33: tarn.warehouse.v1.KeepResultRequest
-	(*KeepResultResponse)(nil),      // 34: tarn.warehouse.v1.KeepResultResponse
-	nil,                             // 35: tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
-	(*TemporaryObject_Column)(nil),  // 36: tarn.warehouse.v1.TemporaryObject.Column
-	nil,                             // 37: tarn.warehouse.v1.ExecuteRequest.SettingsEntry
-	(Dialect)(0),                    // 38: tarn.warehouse.v1.Dialect
-	(*Login)(nil),                   // 39: tarn.warehouse.v1.Login
-	(*SessionState)(nil),            // 40: tarn.warehouse.v1.SessionState
-	(*CheckedStatement)(nil),        // 41: tarn.warehouse.v1.CheckedStatement
-	(*SnowflakeRequest)(nil),        // 42: tarn.warehouse.v1.SnowflakeRequest
-	(*MetadataCall)(nil),            // 43: tarn.warehouse.v1.MetadataCall
-	(*Summary)(nil),                 // 44: tarn.warehouse.v1.Summary
-	(*SnowflakeResult)(nil),         // 45: tarn.warehouse.v1.SnowflakeResult
-	(*AbandonSessionRequest)(nil),   // 46: tarn.warehouse.v1.AbandonSessionRequest
-	(*ListFunctionsRequest)(nil),    // 47: tarn.warehouse.v1.ListFunctionsRequest
-	(*AbandonSessionResponse)(nil),  // 48: tarn.warehouse.v1.AbandonSessionResponse
-	(*ListFunctionsResponse)(nil),   // 49: tarn.warehouse.v1.ListFunctionsResponse
+	nil,                             // 33: tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
+	(*TemporaryObject_Column)(nil),  // 34: tarn.warehouse.v1.TemporaryObject.Column
+	nil,                             // 35: tarn.warehouse.v1.ExecuteRequest.SettingsEntry
+	(Dialect)(0),                    // 36: tarn.warehouse.v1.Dialect
+	(*Login)(nil),                   // 37: tarn.warehouse.v1.Login
+	(*SessionState)(nil),            // 38: tarn.warehouse.v1.SessionState
+	(*CheckedStatement)(nil),        // 39: tarn.warehouse.v1.CheckedStatement
+	(*SnowflakeRequest)(nil),        // 40: tarn.warehouse.v1.SnowflakeRequest
+	(*MetadataCall)(nil),            // 41: tarn.warehouse.v1.MetadataCall
+	(*Summary)(nil),                 // 42: tarn.warehouse.v1.Summary
+	(*SnowflakeResult)(nil),         // 43: tarn.warehouse.v1.SnowflakeResult
+	(*AbandonSessionRequest)(nil),   // 44: tarn.warehouse.v1.AbandonSessionRequest
+	(*ListFunctionsRequest)(nil),    // 45: tarn.warehouse.v1.ListFunctionsRequest
+	(*AbandonSessionResponse)(nil),  // 46: tarn.warehouse.v1.AbandonSessionResponse
+	(*ListFunctionsResponse)(nil),   // 47: tarn.warehouse.v1.ListFunctionsResponse
 }
 var file_tarn_warehouse_v1_statements_proto_depIdxs = []int32{
-	38, // 0: tarn.warehouse.v1.OpenSessionRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
-	35, // 1: tarn.warehouse.v1.OpenSessionRequest.settings:type_name -> tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
-	39, // 2: tarn.warehouse.v1.OpenSessionRequest.login:type_name -> tarn.warehouse.v1.Login
-	40, // 3: tarn.warehouse.v1.OpenSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
-	38, // 4: tarn.warehouse.v1.GetSessionResponse.dialect:type_name -> tarn.warehouse.v1.Dialect
+	36, // 0: tarn.warehouse.v1.OpenSessionRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
+	33, // 1: tarn.warehouse.v1.OpenSessionRequest.settings:type_name -> tarn.warehouse.v1.OpenSessionRequest.SettingsEntry
+	37, // 2: tarn.warehouse.v1.OpenSessionRequest.login:type_name -> tarn.warehouse.v1.Login
+	38, // 3: tarn.warehouse.v1.OpenSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
+	36, // 4: tarn.warehouse.v1.GetSessionResponse.dialect:type_name -> tarn.warehouse.v1.Dialect
 	5,  // 5: tarn.warehouse.v1.GetSessionResponse.temporary_objects:type_name -> tarn.warehouse.v1.TemporaryObject
-	40, // 6: tarn.warehouse.v1.GetSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
-	36, // 7: tarn.warehouse.v1.TemporaryObject.columns:type_name -> tarn.warehouse.v1.TemporaryObject.Column
-	38, // 8: tarn.warehouse.v1.CheckRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
+	38, // 6: tarn.warehouse.v1.GetSessionResponse.state:type_name -> tarn.warehouse.v1.SessionState
+	34, // 7: tarn.warehouse.v1.TemporaryObject.columns:type_name -> tarn.warehouse.v1.TemporaryObject.Column
+	36, // 8: tarn.warehouse.v1.CheckRequest.dialect:type_name -> tarn.warehouse.v1.Dialect
 	12, // 9: tarn.warehouse.v1.CheckRequest.parameters:type_name -> tarn.warehouse.v1.Parameter
-	41, // 10: tarn.warehouse.v1.CheckResponse.statements:type_name -> tarn.warehouse.v1.CheckedStatement
+	39, // 10: tarn.warehouse.v1.CheckResponse.statements:type_name -> tarn.warehouse.v1.CheckedStatement
 	12, // 11: tarn.warehouse.v1.ExecuteRequest.parameters:type_name -> tarn.warehouse.v1.Parameter
 	14, // 12: tarn.warehouse.v1.ExecuteRequest.limits:type_name -> tarn.warehouse.v1.Limits
 	15, // 13: tarn.warehouse.v1.ExecuteRequest.tags:type_name -> tarn.warehouse.v1.Tag
-	42, // 14: tarn.warehouse.v1.ExecuteRequest.snowflake:type_name -> tarn.warehouse.v1.SnowflakeRequest
-	37, // 15: tarn.warehouse.v1.ExecuteRequest.settings:type_name -> tarn.warehouse.v1.ExecuteRequest.SettingsEntry
+	40, // 14: tarn.warehouse.v1.ExecuteRequest.snowflake:type_name -> tarn.warehouse.v1.SnowflakeRequest
+	35, // 15: tarn.warehouse.v1.ExecuteRequest.settings:type_name -> tarn.warehouse.v1.ExecuteRequest.SettingsEntry
 	11, // 16: tarn.warehouse.v1.ExecuteRequest.task:type_name -> tarn.warehouse.v1.Task
-	43, // 17: tarn.warehouse.v1.ExecuteRequest.metadata:type_name -> tarn.warehouse.v1.MetadataCall
+	41, // 17: tarn.warehouse.v1.ExecuteRequest.metadata:type_name -> tarn.warehouse.v1.MetadataCall
 	13, // 18: tarn.warehouse.v1.Parameter.members:type_name -> tarn.warehouse.v1.Members
 	12, // 19: tarn.warehouse.v1.Members.values:type_name -> tarn.warehouse.v1.Parameter
 	17, // 20: tarn.warehouse.v1.ExecuteResponse.statement:type_name -> tarn.warehouse.v1.Statement
 	0,  // 21: tarn.warehouse.v1.Statement.state:type_name -> tarn.warehouse.v1.State
 	18, // 22: tarn.warehouse.v1.Statement.failure:type_name -> tarn.warehouse.v1.Failure
 	19, // 23: tarn.warehouse.v1.Statement.result:type_name -> tarn.warehouse.v1.Result
-	40, // 24: tarn.warehouse.v1.Statement.session:type_name -> tarn.warehouse.v1.SessionState
-	44, // 25: tarn.warehouse.v1.Statement.summary:type_name -> tarn.warehouse.v1.Summary
+	38, // 24: tarn.warehouse.v1.Statement.session:type_name -> tarn.warehouse.v1.SessionState
+	42, // 25: tarn.warehouse.v1.Statement.summary:type_name -> tarn.warehouse.v1.Summary
 	20, // 26: tarn.warehouse.v1.Result.chunks:type_name -> tarn.warehouse.v1.Chunk
-	45, // 27: tarn.warehouse.v1.Result.snowflake:type_name -> tarn.warehouse.v1.SnowflakeResult
+	43, // 27: tarn.warehouse.v1.Result.snowflake:type_name -> tarn.warehouse.v1.SnowflakeResult
 	17, // 28: tarn.warehouse.v1.GetStatementResponse.statement:type_name -> tarn.warehouse.v1.Statement
-	17, // 29: tarn.warehouse.v1.KeepResultResponse.statement:type_name -> tarn.warehouse.v1.Statement
-	10, // 30: tarn.warehouse.v1.StatementService.Execute:input_type -> tarn.warehouse.v1.ExecuteRequest
-	21, // 31: tarn.warehouse.v1.StatementService.GetStatement:input_type -> tarn.warehouse.v1.GetStatementRequest
-	23, // 32: tarn.warehouse.v1.StatementService.CancelStatement:input_type -> tarn.warehouse.v1.CancelStatementRequest
-	25, // 33: tarn.warehouse.v1.StatementService.CancelWarehouse:input_type -> tarn.warehouse.v1.CancelWarehouseRequest
-	27, // 34: tarn.warehouse.v1.StatementService.CloseStatement:input_type -> tarn.warehouse.v1.CloseStatementRequest
-	29, // 35: tarn.warehouse.v1.StatementService.ReadChunk:input_type -> tarn.warehouse.v1.ReadChunkRequest
-	31, // 36: tarn.warehouse.v1.StatementService.SwapBookmark:input_type -> tarn.warehouse.v1.SwapBookmarkRequest
-	33, // 37: tarn.warehouse.v1.StatementService.KeepResult:input_type -> tarn.warehouse.v1.KeepResultRequest
-	1,  // 38: tarn.warehouse.v1.StatementService.OpenSession:input_type -> tarn.warehouse.v1.OpenSessionRequest
-	3,  // 39: tarn.warehouse.v1.StatementService.GetSession:input_type -> tarn.warehouse.v1.GetSessionRequest
-	8,  // 40: tarn.warehouse.v1.StatementService.CloseSession:input_type -> tarn.warehouse.v1.CloseSessionRequest
-	46, // 41: tarn.warehouse.v1.StatementService.AbandonSession:input_type -> tarn.warehouse.v1.AbandonSessionRequest
-	6,  // 42: tarn.warehouse.v1.StatementService.Check:input_type -> tarn.warehouse.v1.CheckRequest
-	47, // 43: tarn.warehouse.v1.StatementService.ListFunctions:input_type -> tarn.warehouse.v1.ListFunctionsRequest
-	16, // 44: tarn.warehouse.v1.StatementService.Execute:output_type -> tarn.warehouse.v1.ExecuteResponse
-	22, // 45: tarn.warehouse.v1.StatementService.GetStatement:output_type -> tarn.warehouse.v1.GetStatementResponse
-	24, // 46: tarn.warehouse.v1.StatementService.CancelStatement:output_type -> tarn.warehouse.v1.CancelStatementResponse
-	26, // 47: tarn.warehouse.v1.StatementService.CancelWarehouse:output_type -> tarn.warehouse.v1.CancelWarehouseResponse
-	28, // 48: tarn.warehouse.v1.StatementService.CloseStatement:output_type -> tarn.warehouse.v1.CloseStatementResponse
-	30, // 49: tarn.warehouse.v1.StatementService.ReadChunk:output_type -> tarn.warehouse.v1.ReadChunkResponse
-	32, // 50: tarn.warehouse.v1.StatementService.SwapBookmark:output_type -> tarn.warehouse.v1.SwapBookmarkResponse
-	34, // 51: tarn.warehouse.v1.StatementService.KeepResult:output_type -> tarn.warehouse.v1.KeepResultResponse
-	2,  // 52: tarn.warehouse.v1.StatementService.OpenSession:output_type -> tarn.warehouse.v1.OpenSessionResponse
-	4,  // 53: tarn.warehouse.v1.StatementService.GetSession:output_type -> tarn.warehouse.v1.GetSessionResponse
-	9,  // 54: tarn.warehouse.v1.StatementService.CloseSession:output_type -> tarn.warehouse.v1.CloseSessionResponse
-	48, // 55: tarn.warehouse.v1.StatementService.AbandonSession:output_type -> tarn.warehouse.v1.AbandonSessionResponse
-	7,  // 56: tarn.warehouse.v1.StatementService.Check:output_type -> tarn.warehouse.v1.CheckResponse
-	49, // 57: tarn.warehouse.v1.StatementService.ListFunctions:output_type -> tarn.warehouse.v1.ListFunctionsResponse
-	44, // [44:58] is the sub-list for method output_type
-	30, // [30:44] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	10, // 29: tarn.warehouse.v1.StatementService.Execute:input_type -> tarn.warehouse.v1.ExecuteRequest
+	21, // 30: tarn.warehouse.v1.StatementService.GetStatement:input_type -> tarn.warehouse.v1.GetStatementRequest
+	23, // 31: tarn.warehouse.v1.StatementService.CancelStatement:input_type -> tarn.warehouse.v1.CancelStatementRequest
+	25, // 32: tarn.warehouse.v1.StatementService.CancelWarehouse:input_type -> tarn.warehouse.v1.CancelWarehouseRequest
+	27, // 33: tarn.warehouse.v1.StatementService.CloseStatement:input_type -> tarn.warehouse.v1.CloseStatementRequest
+	29, // 34: tarn.warehouse.v1.StatementService.ReadChunk:input_type -> tarn.warehouse.v1.ReadChunkRequest
+	31, // 35: tarn.warehouse.v1.StatementService.SwapBookmark:input_type -> tarn.warehouse.v1.SwapBookmarkRequest
+	1,  // 36: tarn.warehouse.v1.StatementService.OpenSession:input_type -> tarn.warehouse.v1.OpenSessionRequest
+	3,  // 37: tarn.warehouse.v1.StatementService.GetSession:input_type -> tarn.warehouse.v1.GetSessionRequest
+	8,  // 38: tarn.warehouse.v1.StatementService.CloseSession:input_type -> tarn.warehouse.v1.CloseSessionRequest
+	44, // 39: tarn.warehouse.v1.StatementService.AbandonSession:input_type -> tarn.warehouse.v1.AbandonSessionRequest
+	6,  // 40: tarn.warehouse.v1.StatementService.Check:input_type -> tarn.warehouse.v1.CheckRequest
+	45, // 41: tarn.warehouse.v1.StatementService.ListFunctions:input_type -> tarn.warehouse.v1.ListFunctionsRequest
+	16, // 42: tarn.warehouse.v1.StatementService.Execute:output_type -> tarn.warehouse.v1.ExecuteResponse
+	22, // 43: tarn.warehouse.v1.StatementService.GetStatement:output_type -> tarn.warehouse.v1.GetStatementResponse
+	24, // 44: tarn.warehouse.v1.StatementService.CancelStatement:output_type -> tarn.warehouse.v1.CancelStatementResponse
+	26, // 45: tarn.warehouse.v1.StatementService.CancelWarehouse:output_type -> tarn.warehouse.v1.CancelWarehouseResponse
+	28, // 46: tarn.warehouse.v1.StatementService.CloseStatement:output_type -> tarn.warehouse.v1.CloseStatementResponse
+	30, // 47: tarn.warehouse.v1.StatementService.ReadChunk:output_type -> tarn.warehouse.v1.ReadChunkResponse
+	32, // 48: tarn.warehouse.v1.StatementService.SwapBookmark:output_type -> tarn.warehouse.v1.SwapBookmarkResponse
+	2,  // 49: tarn.warehouse.v1.StatementService.OpenSession:output_type -> tarn.warehouse.v1.OpenSessionResponse
+	4,  // 50: tarn.warehouse.v1.StatementService.GetSession:output_type -> tarn.warehouse.v1.GetSessionResponse
+	9,  // 51: tarn.warehouse.v1.StatementService.CloseSession:output_type -> tarn.warehouse.v1.CloseSessionResponse
+	46, // 52: tarn.warehouse.v1.StatementService.AbandonSession:output_type -> tarn.warehouse.v1.AbandonSessionResponse
+	7,  // 53: tarn.warehouse.v1.StatementService.Check:output_type -> tarn.warehouse.v1.CheckResponse
+	47, // 54: tarn.warehouse.v1.StatementService.ListFunctions:output_type -> tarn.warehouse.v1.ListFunctionsResponse
+	42, // [42:55] is the sub-list for method output_type
+	29, // [29:42] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_tarn_warehouse_v1_statements_proto_init() }
@@ -2662,7 +2522,7 @@ func file_tarn_warehouse_v1_statements_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tarn_warehouse_v1_statements_proto_rawDesc), len(file_tarn_warehouse_v1_statements_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   37,
+			NumMessages:   35,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

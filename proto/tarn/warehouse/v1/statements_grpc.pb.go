@@ -26,7 +26,6 @@ const (
 	StatementService_CloseStatement_FullMethodName  = "/tarn.warehouse.v1.StatementService/CloseStatement"
 	StatementService_ReadChunk_FullMethodName       = "/tarn.warehouse.v1.StatementService/ReadChunk"
 	StatementService_SwapBookmark_FullMethodName    = "/tarn.warehouse.v1.StatementService/SwapBookmark"
-	StatementService_KeepResult_FullMethodName      = "/tarn.warehouse.v1.StatementService/KeepResult"
 	StatementService_OpenSession_FullMethodName     = "/tarn.warehouse.v1.StatementService/OpenSession"
 	StatementService_GetSession_FullMethodName      = "/tarn.warehouse.v1.StatementService/GetSession"
 	StatementService_CloseSession_FullMethodName    = "/tarn.warehouse.v1.StatementService/CloseSession"
@@ -59,8 +58,6 @@ type StatementServiceClient interface {
 	ReadChunk(ctx context.Context, in *ReadChunkRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReadChunkResponse], error)
 	// SwapBookmark replaces a statement's bookmark. It is Aborted if that is not the one expected.
 	SwapBookmark(ctx context.Context, in *SwapBookmarkRequest, opts ...grpc.CallOption) (*SwapBookmarkResponse, error)
-	// KeepResult stores rows that the caller made, as a statement that has succeeded. It is not in the history.
-	KeepResult(ctx context.Context, in *KeepResultRequest, opts ...grpc.CallOption) (*KeepResultResponse, error)
 	// OpenSession makes a session whose current schema and temporary objects last from one
 	// statement to the next. Its id begins with the replica's boot id. It ends with the replica, when
 	// its SQL warehouse stops, at a reset, or when idle for long. A call that names it
@@ -167,16 +164,6 @@ func (c *statementServiceClient) SwapBookmark(ctx context.Context, in *SwapBookm
 	return out, nil
 }
 
-func (c *statementServiceClient) KeepResult(ctx context.Context, in *KeepResultRequest, opts ...grpc.CallOption) (*KeepResultResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(KeepResultResponse)
-	err := c.cc.Invoke(ctx, StatementService_KeepResult_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
 func (c *statementServiceClient) OpenSession(ctx context.Context, in *OpenSessionRequest, opts ...grpc.CallOption) (*OpenSessionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(OpenSessionResponse)
@@ -261,8 +248,6 @@ type StatementServiceServer interface {
 	ReadChunk(*ReadChunkRequest, grpc.ServerStreamingServer[ReadChunkResponse]) error
 	// SwapBookmark replaces a statement's bookmark. It is Aborted if that is not the one expected.
 	SwapBookmark(context.Context, *SwapBookmarkRequest) (*SwapBookmarkResponse, error)
-	// KeepResult stores rows that the caller made, as a statement that has succeeded. It is not in the history.
-	KeepResult(context.Context, *KeepResultRequest) (*KeepResultResponse, error)
 	// OpenSession makes a session whose current schema and temporary objects last from one
 	// statement to the next. Its id begins with the replica's boot id. It ends with the replica, when
 	// its SQL warehouse stops, at a reset, or when idle for long. A call that names it
@@ -310,9 +295,6 @@ func (UnimplementedStatementServiceServer) ReadChunk(*ReadChunkRequest, grpc.Ser
 }
 func (UnimplementedStatementServiceServer) SwapBookmark(context.Context, *SwapBookmarkRequest) (*SwapBookmarkResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SwapBookmark not implemented")
-}
-func (UnimplementedStatementServiceServer) KeepResult(context.Context, *KeepResultRequest) (*KeepResultResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method KeepResult not implemented")
 }
 func (UnimplementedStatementServiceServer) OpenSession(context.Context, *OpenSessionRequest) (*OpenSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method OpenSession not implemented")
@@ -472,24 +454,6 @@ func _StatementService_SwapBookmark_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
-func _StatementService_KeepResult_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(KeepResultRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(StatementServiceServer).KeepResult(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: StatementService_KeepResult_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(StatementServiceServer).KeepResult(ctx, req.(*KeepResultRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
 func _StatementService_OpenSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(OpenSessionRequest)
 	if err := dec(in); err != nil {
@@ -628,10 +592,6 @@ var StatementService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SwapBookmark",
 			Handler:    _StatementService_SwapBookmark_Handler,
-		},
-		{
-			MethodName: "KeepResult",
-			Handler:    _StatementService_KeepResult_Handler,
 		},
 		{
 			MethodName: "OpenSession",

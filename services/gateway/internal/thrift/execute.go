@@ -9,6 +9,7 @@ import (
 	"tarn/internal/fault"
 	"tarn/internal/sql/spell"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
+	"tarn/services/gateway/internal/databricks/rest"
 	"tarn/services/gateway/internal/thrift/rowset"
 	"tarn/services/gateway/internal/thrift/tcli"
 )
@@ -40,6 +41,7 @@ func (x *exchange) executeStatement(ctx context.Context, request *tcli.TExecuteS
 // execute starts a statement in a session.
 func (x *exchange) execute(ctx context.Context, in *session, request *warehousev1.ExecuteRequest) (*operation, error) {
 	request.Epoch, request.SessionId, request.WarehouseId = in.epoch, in.id, x.warehouseID
+	request.Origin = rest.Origin(x.request)
 	reply, err := in.replica.Execute(ctx, request)
 	if fault.Is(err, fault.Unavailable) {
 		return nil, fault.New(fault.Unavailable, "", "The warehouse stopped before it answered, so the statement may or may not have run: %s", fault.From(err).Message)

@@ -105,6 +105,6 @@ func (o *operation) describe() (*rowset.Layout, *tcli.TGetResultSetMetadataResp,
 		return nil, nil, err
 	}
 	described, err := layout.Metadata()
-	described.Status = succeeded()
+	described.Status, described.IsStagingOperation = succeeded(), new(o.statement.GetResult().GetTransfer())
 	return layout, described, err
 }

@@ -50,6 +50,10 @@ func (x *exchange) openSession(ctx context.Context, request *tcli.TOpenSessionRe
 	if err != nil {
 		return nil, err
 	}
+	asked, err := infosOf(request.GetGetInfos()...)
+	if err != nil {
+		return nil, err
+	}
 	opening := &warehousev1.OpenSessionRequest{WarehouseId: x.warehouseID, Settings: settings}
 	if in := request.GetInitialNamespace(); in != nil {
 		opening.Catalog, opening.Schema = in.GetCatalogName(), in.GetSchemaName()
@@ -73,7 +77,7 @@ func (x *exchange) openSession(ctx context.Context, request *tcli.TOpenSessionRe
 	return &tcli.TOpenSessionResp{
 		Status: succeeded(), ServerProtocolVersion: protocolVersion, SessionHandle: &tcli.TSessionHandle{SessionId: handle},
 		InitialNamespace:       &tcli.TNamespace{CatalogName: new(state.GetCatalog()), SchemaName: new(state.GetSchema())},
-		CanUseMultipleCatalogs: new(true),
+		CanUseMultipleCatalogs: new(true), GetInfos: asked,
 	}, nil
 }
 

@@ -71,6 +71,17 @@ var methods = map[string]method{
 	"CloseOperation":       handle((*exchange).closeOperation, statusOnly),
 	"GetResultSetMetadata": handle((*exchange).getResultSetMetadata, statusOnly),
 	"FetchResults":         handle((*exchange).fetchResults, statusOnly),
+
+	"GetInfo":           handle((*exchange).getInfo, noInfo),
+	"GetTypeInfo":       handle((*exchange).getTypeInfo, statusOnly),
+	"GetCatalogs":       handle((*exchange).getCatalogs, statusOnly),
+	"GetSchemas":        handle((*exchange).getSchemas, statusOnly),
+	"GetTables":         handle((*exchange).getTables, statusOnly),
+	"GetTableTypes":     handle((*exchange).getTableTypes, statusOnly),
+	"GetColumns":        handle((*exchange).getColumns, statusOnly),
+	"GetFunctions":      handle((*exchange).getFunctions, statusOnly),
+	"GetPrimaryKeys":    handle((*exchange).getPrimaryKeys, statusOnly),
+	"GetCrossReference": handle((*exchange).getCrossReference, statusOnly),
 }
 
 // statusOnly stands for any response that needs nothing but its status, which is field 1 of them all.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"tarn/internal/querytags"
 )
 
 // clusterTagPrefix begins the names of the parameters that describe a cluster, and change nothing.
@@ -31,6 +33,9 @@ func (s *Session) overlay(key, value string) (restore func(), err error) {
 	known, err := s.findSetting(key)
 	if err != nil {
 		return nil, err
+	}
+	if known.name == querytags.Key { // A statement's own tags join the session's only in the history.
+		return func() {}, nil
 	}
 	before := s.settings.value(known)
 	_, wasAssigned := s.settings.assigned[known.name]

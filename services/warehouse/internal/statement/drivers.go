@@ -1,6 +1,8 @@
 package statement
 
 import (
+	"strings"
+
 	"tarn/internal/presigned"
 	"tarn/internal/querytags"
 )
@@ -10,6 +12,11 @@ func (j *job) historyTags() querytags.Tags {
 	var tags querytags.Tags
 	if session := j.statement.session; session != nil {
 		tags = session.outline.Load().QueryTags()
+	}
+	for key, value := range j.request.GetSettings() {
+		if strings.EqualFold(key, querytags.Key) {
+			tags = tags.With(querytags.Parse(value)...)
+		}
 	}
 	for _, own := range j.request.GetTags() {
 		tags = tags.With(querytags.Tag{Key: own.GetKey(), Value: own.GetValue()})
