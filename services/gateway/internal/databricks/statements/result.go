@@ -1,6 +1,7 @@
 package statements
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/json"
