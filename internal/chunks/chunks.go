@@ -17,19 +17,18 @@ import (
 )
 
 // largestKept is the largest buffer worth keeping. Only a huge row needs more.
-const largestKept = 16 << 20
+const largestKept = 32 << 20
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// Borrow lends use an empty buffer. If use grows it, the next borrower has the benefit.
-func Borrow(use func(buffer *[]byte) error) error {
-	buffer := buffers.Get().(*[]byte)
-	*buffer = (*buffer)[:0]
-	err := use(buffer)
-	if cap(*buffer) <= largestKept {
+// Borrow lends an empty buffer. If the caller grows it, the next borrower has the benefit.
+func Borrow() *[]byte { return buffers.Get().(*[]byte) }
+
+// Return takes a buffer back. Nothing may point into it any longer.
+func Return(buffer *[]byte) {
+	if *buffer = (*buffer)[:0]; cap(*buffer) <= largestKept {
 		buffers.Put(buffer)
 	}
-	return err
 }
 
 // Source is the result of a statement that has succeeded.
@@ -42,15 +41,23 @@ type Source struct {
 
 // Append appends a chunk, which is a whole Arrow IPC stream.
 func (s Source) Append(ctx context.Context, out []byte, index int) ([]byte, error) {
+	return s.AppendPart(ctx, out, index, Part{})
+}
+
+// Part is some of a chunk's messages, as in ReadChunkRequest. It may turn out to be more of them.
+type Part struct{ Offset, Rows int64 }
+
+// AppendPart appends a part of a chunk.
+func (s Source) AppendPart(ctx context.Context, out []byte, index int, part Part) ([]byte, error) {
 	if only := s.Statement.GetOnlyChunk(); len(only) > 0 && index == 0 {
-		return append(out, only...), nil
+		return append(out, only[part.Offset:]...), nil
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request := &warehousev1.ReadChunkRequest{Id: s.Statement.GetId(), Index: int32(index), AsStored: s.AsStored}
+	request := &warehousev1.ReadChunkRequest{Id: s.Statement.GetId(), Index: int32(index), Offset: part.Offset, Rows: part.Rows, AsStored: s.AsStored}
 	stream, err := s.Replica.ReadChunk(ctx, request, grpc.ForceCodecV2(newFrameCodec()))
-	if listed := s.Statement.GetResult().GetChunks(); index >= 0 && index < len(listed) {
-		out = slices.Grow(out, int(listed[index].GetByteCount()))
+	if listed := s.Statement.GetResult().GetChunks(); err == nil && index < len(listed) {
+		out = slices.Grow(out, int(listed[index].GetByteCount()-part.Offset))
 	}
 	for err == nil {
 		err = stream.RecvMsg((*joinedFrames)(&out))
@@ -62,13 +69,13 @@ func (s Source) Append(ctx context.Context, out []byte, index int) ([]byte, erro
 }
 
 // Use passes a chunk to use, which must keep nothing of it.
-func (s Source) Use(ctx context.Context, index int, use func(stream []byte) error) error {
-	return Borrow(func(buffer *[]byte) (err error) {
-		if *buffer, err = s.Append(ctx, *buffer, index); err != nil {
-			return err
-		}
-		return use(*buffer)
-	})
+func (s Source) Use(ctx context.Context, index int, use func(stream []byte) error) (err error) {
+	buffer := Borrow()
+	defer Return(buffer)
+	if *buffer, err = s.Append(ctx, *buffer, index); err != nil {
+		return err
+	}
+	return use(*buffer)
 }
 
 // UseBatches passes a chunk's batches to use, which must keep nothing of them, not even a string.

@@ -79,7 +79,9 @@ func readTexts(stream []byte) (texts string, err error) {
 	return texts, batches.Err()
 }
 
-func TestAStreamThatIsCutAnywhereIsAnError(t *testing.T) {
+// twoBatches has three rows.
+func twoBatches(t *testing.T) *bytes.Buffer {
+	t.Helper()
 	schema := arrow.NewSchema([]arrow.Field{{Name: "s", Type: arrow.BinaryTypes.String, Nullable: true}}, nil)
 	var stream bytes.Buffer
 	writer := ipc.NewWriter(&stream, ipc.WithSchema(schema))
@@ -92,6 +94,21 @@ func TestAStreamThatIsCutAnywhereIsAnError(t *testing.T) {
 	if err := writer.Close(); err != nil {
 		t.Fatal(err)
 	}
+	return &stream
+}
+
+func TestHeadStopsAfterTheBatchWithTheLastRow(t *testing.T) {
+	stream := twoBatches(t).Bytes()
+	for rows, want := range map[int64]string{1: `["a" (null)]`, 2: `["a" (null)]`, 3: `["a" (null)]["bc"]`, 4: `["a" (null)]["bc"]`} {
+		head, err := Head(stream, rows)
+		if got, _ := readTexts(head); err != nil || got != want || (len(head) == len(stream)) != (rows > 3) {
+			t.Errorf("%d rows: got %s in %d bytes, %v", rows, got, len(head), err)
+		}
+	}
+}
+
+func TestAStreamThatIsCutAnywhereIsAnError(t *testing.T) {
+	stream := twoBatches(t)
 	if got, err := readTexts(stream.Bytes()); err != nil || got != `["a" (null)]["bc"]` {
 		t.Errorf("got %s, %v", got, err)
 	}

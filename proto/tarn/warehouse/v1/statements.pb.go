@@ -1930,7 +1930,9 @@ type ReadChunkRequest struct {
 	Offset int64 `protobuf:"varint,3,opt,name=offset,proto3" json:"offset,omitempty"`
 	// The result of a SnowflakeRequest may store a column of decimals as their unscaled values, in the
 	// narrowest integers that hold those of the chunk. This asks for them so, and not as decimals.
-	AsStored      bool `protobuf:"varint,4,opt,name=as_stored,json=asStored,proto3" json:"as_stored,omitempty"`
+	AsStored bool `protobuf:"varint,4,opt,name=as_stored,json=asStored,proto3" json:"as_stored,omitempty"`
+	// If positive, the stream stops after the batch that completes this many rows. The offset must be that of a message.
+	Rows          int64 `protobuf:"varint,5,opt,name=rows,proto3" json:"rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1991,6 +1993,13 @@ func (x *ReadChunkRequest) GetAsStored() bool {
 		return x.AsStored
 	}
 	return false
+}
+
+func (x *ReadChunkRequest) GetRows() int64 {
+	if x != nil {
+		return x.Rows
+	}
+	return 0
 }
 
 type ReadChunkResponse struct {
@@ -2342,12 +2351,13 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\x17CancelWarehouseResponse\"'\n" +
 	"\x15CloseStatementRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x18\n" +
-	"\x16CloseStatementResponse\"m\n" +
+	"\x16CloseStatementResponse\"\x81\x01\n" +
 	"\x10ReadChunkRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12\x16\n" +
 	"\x06offset\x18\x03 \x01(\x03R\x06offset\x12\x1b\n" +
-	"\tas_stored\x18\x04 \x01(\bR\basStored\")\n" +
+	"\tas_stored\x18\x04 \x01(\bR\basStored\x12\x12\n" +
+	"\x04rows\x18\x05 \x01(\x03R\x04rows\")\n" +
 	"\x11ReadChunkResponse\x12\x14\n" +
 	"\x05frame\x18\x01 \x01(\fR\x05frame\"]\n" +
 	"\x13SwapBookmarkRequest\x12\x0e\n" +

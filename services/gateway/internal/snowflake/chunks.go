@@ -55,17 +55,16 @@ func sign(statement held, place string) string {
 
 // download stands in for the cloud's storage, which links point to. It fails with 404, which drivers soon give up on.
 func (a *api) download(c *gin.Context) {
-	err := chunks.Borrow(func(buffer *[]byte) (err error) {
-		*buffer, err = guarded(c, a.log, func(c *gin.Context) ([]byte, error) { return a.appendChunk(c, *buffer) })
-		if err == nil {
-			attachment.Mark(c.Writer.Header(), "")
-			sendBytes(c, http.StatusOK, "application/octet-stream", *buffer)
-		}
-		return err
-	})
+	buffer := chunks.Borrow()
+	defer chunks.Return(buffer)
+	chunk, err := guarded(c, a.log, func(c *gin.Context) ([]byte, error) { return a.appendChunk(c, *buffer) })
 	if err != nil {
 		send(c, http.StatusNotFound, refusalOf(err).reply())
+		return
 	}
+	*buffer = chunk
+	attachment.Mark(c.Writer.Header(), "")
+	sendBytes(c, http.StatusOK, "application/octet-stream", chunk)
 }
 
 // appendChunk appends the chunk that a link names.

@@ -62,7 +62,7 @@ func (x *exchange) fetchResults(ctx context.Context, request *tcli.TFetchResults
 	if err != nil {
 		return nil, err
 	}
-	response, reached, err := found.page(ctx, last, first, size)
+	response, reached, err := found.page(ctx, x.buffer, last, first, size)
 	if err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func (o *operation) announce(ctx context.Context, kind tcli.TOperationType, dire
 	if o.needResult() != nil {
 		return response, nil
 	}
-	first, reached, err := o.page(ctx, bookmark{}, 0, sizeOf(direct.GetMaxRows(), direct.GetMaxBytes()))
+	first, reached, err := o.page(ctx, new([]byte), bookmark{}, 0, sizeOf(direct.GetMaxRows(), direct.GetMaxBytes()))
 	if err != nil {
 		return nil, err
 	}

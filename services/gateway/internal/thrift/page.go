@@ -1,15 +1,13 @@
 package thrift
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"math"
 	"sort"
 
-	"tarn/internal/frames"
-	warehousev1 "tarn/proto/tarn/warehouse/v1"
+	"tarn/internal/chunks"
 	"tarn/services/gateway/internal/thrift/rowset"
 	"tarn/services/gateway/internal/thrift/tcli"
 )
@@ -32,26 +30,25 @@ func sizeOf(maxRows, maxBytes int64) pageSize {
 	return size
 }
 
-// page reads the rows from first on, and gives the bookmark after them.
-func (o *operation) page(ctx context.Context, last bookmark, first int64, size pageSize) (*tcli.TFetchResultsResp, bookmark, error) {
+// page reads the rows from first on, and gives the bookmark after them. The page points into the buffer, to which it appends.
+func (o *operation) page(ctx context.Context, buffer *[]byte, last bookmark, first int64, size pageSize) (*tcli.TFetchResultsResp, bookmark, error) {
 	layout, described, err := o.describe()
 	if err != nil {
 		return nil, last, err
 	}
-	ctx, stopReading := context.WithCancel(ctx)
-	defer stopReading()
-	total, chunks := o.statement.GetResult().GetRowCount(), o.statement.GetResult().GetChunks()
+	source := chunks.Source{Replica: o.replica, Statement: o.statement}
+	total, listed := o.statement.GetResult().GetRowCount(), o.statement.GetResult().GetChunks()
 	first = min(first, total)
 	p := &pager{rows: layout.NewBuilder(first), left: size, at: bookmark{First: first, Next: first}}
-	index := sort.Search(len(chunks), func(i int) bool { return chunks[i].GetRowOffset()+chunks[i].GetRowCount() > first })
-	for ; index < len(chunks) && p.left.rows > 0; index++ {
-		p.at.BatchRow, p.at.BatchOffset = chunks[index].GetRowOffset(), 0
+	index := sort.Search(len(listed), func(i int) bool { return listed[i].GetRowOffset()+listed[i].GetRowCount() > first })
+	for ; index < len(listed) && p.left.rows > 0; index++ {
+		p.at.BatchRow, p.at.BatchOffset = listed[index].GetRowOffset(), 0
 		if last.BatchRow > p.at.BatchRow && last.BatchRow <= first {
 			p.at.BatchRow, p.at.BatchOffset = last.BatchRow, last.BatchOffset
 		}
-		chunk, err := o.openChunk(ctx, index, p.at.BatchOffset)
-		if err == nil {
-			err = p.take(chunk)
+		start, part := len(*buffer), chunks.Part{Offset: p.at.BatchOffset, Rows: p.at.Next - p.at.BatchRow + p.left.rows}
+		if *buffer, err = source.AppendPart(ctx, *buffer, index, part); err == nil {
+			err = p.take((*buffer)[start:])
 		}
 		if err != nil {
 			return nil, last, err
@@ -59,21 +56,6 @@ func (o *operation) page(ctx context.Context, last bookmark, first int64, size p
 	}
 	// Python and JDBC need the metadata in every reply, whether they ask for it or not.
 	return &tcli.TFetchResultsResp{Status: succeeded(), HasMoreRows: new(p.at.Next < total), Results: p.rows.RowSet(), ResultSetMetadata: described}, p.at, nil
-}
-
-// openChunk gives a chunk's Arrow stream from an offset on. It lasts until ctx ends.
-func (o *operation) openChunk(ctx context.Context, index int, offset int64) (io.Reader, error) {
-	if only := o.statement.GetOnlyChunk(); len(only) > 0 {
-		return bytes.NewReader(only[offset:]), nil
-	}
-	stream, err := o.replica.ReadChunk(ctx, &warehousev1.ReadChunkRequest{Id: o.statement.GetId(), Index: int32(index), Offset: offset})
-	if err != nil {
-		return nil, err
-	}
-	return frames.NewReader(func() ([]byte, error) {
-		reply, err := stream.Recv()
-		return reply.GetFrame(), err
-	}), nil
 }
 
 // pager fills one page. It is full once no rows are left.
@@ -84,14 +66,15 @@ type pager struct {
 }
 
 // take adds a chunk's rows until it ends or the page is full.
-func (p *pager) take(chunk io.Reader) error {
+func (p *pager) take(chunk []byte) error {
 	for p.left.rows > 0 {
-		message, err := rowset.ReadMessage(chunk)
+		message, err := chunks.FirstMessage(chunk)
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		chunk = chunk[len(message.Bytes):]
 		if from := p.at.Next - p.at.BatchRow; from < message.Rows {
 			if err := p.add(message, from); err != nil {
 				return err
@@ -106,7 +89,7 @@ func (p *pager) take(chunk io.Reader) error {
 }
 
 // add takes as many of a batch's rows as fit, reckoning them all to be of one size.
-func (p *pager) add(message rowset.Message, from int64) error {
+func (p *pager) add(message chunks.Message, from int64) error {
 	rowBytes := int64(len(message.Bytes))/message.Rows + 1
 	count := min(message.Rows-from, p.left.rows, p.left.bytes/rowBytes)
 	if p.at.Next == p.at.First {

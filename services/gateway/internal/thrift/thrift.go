@@ -19,6 +19,7 @@ import (
 	codec "github.com/apache/thrift/lib/go/thrift"
 	"github.com/gin-gonic/gin"
 
+	"tarn/internal/chunks"
 	"tarn/internal/fault"
 	"tarn/internal/replicas"
 	"tarn/internal/rpc"
@@ -53,6 +54,8 @@ type exchange struct {
 	request *http.Request
 	// The path has one of these.
 	warehouseID, clusterID string
+	// buffer holds the rows of the reply until it has been sent.
+	buffer *[]byte
 	// undo, if set, takes back what the call did, in case its reply cannot be delivered.
 	undo func(context.Context)
 }
@@ -111,8 +114,10 @@ func handle[Request any, Pointer interface {
 }
 
 func (a *api) serve(c *gin.Context) {
+	buffer := chunks.Borrow()
+	defer chunks.Return(buffer)
 	ctx := c.Request.Context()
-	x := &exchange{api: a, request: c.Request, warehouseID: c.Param("warehouse"), clusterID: c.Param("cluster")}
+	x := &exchange{api: a, request: c.Request, warehouseID: c.Param("warehouse"), clusterID: c.Param("cluster"), buffer: buffer}
 	reply := x.answer(ctx)
 	size := 0
 	for _, part := range reply {

@@ -8,8 +8,6 @@ package statement
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"log/slog"
 	"slices"
 	"sync"
@@ -17,7 +15,6 @@ import (
 
 	"tarn/internal/events"
 	"tarn/internal/fault"
-	"tarn/internal/frames"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
 	"tarn/services/warehouse/internal/engine"
@@ -231,40 +228,6 @@ func (s *Server) CloseStatement(ctx context.Context, request *warehousev1.CloseS
 	}
 	st.stop(ctx)
 	return &warehousev1.CloseStatementResponse{}, st.close()
-}
-
-// ReadChunk implements StatementService.
-func (s *Server) ReadChunk(request *warehousev1.ReadChunkRequest, stream warehousev1.StatementService_ReadChunkServer) error {
-	st, err := s.statements.find(request.GetId())
-	if err != nil {
-		return err
-	}
-	_, rows := st.status()
-	noResult := fault.New(fault.Precondition, "", "The statement %s has no result to fetch.", st.id)
-	if rows == nil {
-		return noResult
-	}
-	index := int(request.GetIndex())
-	if index < 0 || index >= len(rows.Chunks) {
-		return fault.Invalidf("There is no chunk %d in a result of %d chunks.", index, len(rows.Chunks))
-	}
-	read := rows.Read
-	if request.GetAsStored() {
-		read = rows.ReadStored
-	}
-	chunk, err := read(index)
-	if errors.Is(err, fs.ErrNotExist) {
-		return noResult
-	} else if err != nil {
-		return err
-	}
-	offset := request.GetOffset()
-	if offset < 0 || offset > int64(len(chunk)) {
-		return fault.Invalidf("There is no offset %d in a chunk of %d bytes.", offset, len(chunk))
-	}
-	send := frames.Writer(func(frame []byte) error { return stream.Send(&warehousev1.ReadChunkResponse{Frame: frame}) })
-	_, err = send.Write(chunk[offset:])
-	return err
 }
 
 // Load is the number of statements that have not ended.

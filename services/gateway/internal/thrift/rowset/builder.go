@@ -6,6 +6,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"tarn/internal/chunks"
 	"tarn/services/gateway/internal/thrift/tcli"
 )
 
@@ -35,7 +36,7 @@ func (l *Layout) NewBuilder(firstRow int64) *Builder {
 }
 
 // Add adds the rows of a stored record batch from one position up to another.
-func (b *Builder) Add(message Message, from, to int64) error {
+func (b *Builder) Add(message chunks.Message, from, to int64) error {
 	if !b.converts && to-from == message.Rows {
 		b.addBatch(message.Bytes, message.Rows)
 		return nil
@@ -63,7 +64,7 @@ func (b *Builder) addBatch(encoded []byte, rows int64) {
 }
 
 // decode gives a batch that is valid until the next call.
-func (b *Builder) decode(message Message) (arrow.RecordBatch, error) {
+func (b *Builder) decode(message chunks.Message) (arrow.RecordBatch, error) {
 	if b.decoder == nil {
 		schema, err := encodeSchema(b.stored)
 		if err != nil {
