@@ -1,9 +1,6 @@
 package snowflake
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -41,16 +38,10 @@ func (r *result) links(request *http.Request, from caller, as format, first int)
 			size = int64(len(encoded))
 		}
 		place := fmt.Sprintf("%s/%d?layout=%s", as, index, r.rows.Layout)
-		url := fmt.Sprintf("%s://%s%s/%s/%s&signature=%s", rest.Scheme(request), request.Host, chunksPath, r.GetId(), place, sign(r.held, place))
+		url := fmt.Sprintf("%s://%s%s/%s/%s&signature=%s", rest.Scheme(request), request.Host, chunksPath, r.GetId(), place, chunks.Sign(r.Statement, place))
 		links = append(links, chunkLink{URL: url, Rows: listed[index].GetRowCount(), Size: size, CompressedSize: size})
 	}
 	return links, nil
-}
-
-func sign(statement held, place string) string {
-	mac := hmac.New(sha256.New, statement.GetSecret())
-	mac.Write([]byte(place))
-	return hex.EncodeToString(mac.Sum(nil))
 }
 
 // download stands in for the cloud's storage, which links point to. It fails with 404, which drivers soon give up on.
@@ -79,7 +70,7 @@ func (a *api) appendChunk(c *gin.Context, out []byte) ([]byte, error) {
 	}
 	index, err := strconv.Atoi(c.Param("index"))
 	place := fmt.Sprintf("%s/%d?layout=%s", c.Param("format"), index, c.Query("layout"))
-	if err != nil || !hmac.Equal([]byte(c.Query("signature")), []byte(sign(statement, place))) {
+	if err != nil || !chunks.IsSigned(statement.Statement, place, c.Query("signature")) {
 		return nil, badRequest("The link's signature is wrong. Use it exactly as it was given.")
 	}
 	found, err := openResult(ctx, statement)

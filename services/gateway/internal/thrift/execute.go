@@ -27,7 +27,7 @@ func (x *exchange) executeStatement(ctx context.Context, request *tcli.TExecuteS
 	if err != nil {
 		return nil, err
 	}
-	running, err := translate(request, in)
+	running, err := translate(request, in, x.linkOrigin(request))
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (x *exchange) execute(ctx context.Context, in *session, request *warehousev
 }
 
 // translate checks a driver's request, and makes the warehouse's of it.
-func translate(request *tcli.TExecuteStatementReq, in *session) (*warehousev1.ExecuteRequest, error) {
+func translate(request *tcli.TExecuteStatementReq, in *session, linkOrigin string) (*warehousev1.ExecuteRequest, error) {
 	if size := len(request.GetStatement()); size > maxText {
 		return nil, fault.Invalidf("The statement is %d bytes long. The maximum query text size is 16 MiB.", size)
 	}
@@ -60,7 +60,7 @@ func translate(request *tcli.TExecuteStatementReq, in *session) (*warehousev1.Ex
 	if err != nil {
 		return nil, err
 	}
-	shown := presentation{Format: formatOf(request, arrowTimestamps), TimeLimited: request.GetQueryTimeout() > 0}
+	shown := presentation{Format: formatOf(request, arrowTimestamps), TimeLimited: request.GetQueryTimeout() > 0, LinkOrigin: linkOrigin}
 	if shown.TimeLimited {
 		settings["statement_timeout"] = strconv.FormatInt(min(request.GetQueryTimeout(), int64(longestRun.Seconds())), 10)
 	}

@@ -106,5 +106,8 @@ func (o *operation) describe() (*rowset.Layout, *tcli.TGetResultSetMetadataResp,
 	}
 	described, err := layout.Metadata()
 	described.Status, described.IsStagingOperation = succeeded(), new(o.statement.GetResult().GetTransfer())
+	if o.sendsLinks(layout) {
+		described.ResultFormat = new(tcli.TSparkRowSetType_URL_BASED_SET)
+	}
 	return layout, described, err
 }

@@ -21,10 +21,12 @@ type presentation struct {
 	rowset.Format
 	// TimeLimited is true if the request had a timeout of its own.
 	TimeLimited bool `json:",omitzero"`
+	// LinkOrigin, unless it is empty, is where the driver can download a large result.
+	LinkOrigin string `json:",omitzero"`
 }
 
 func (p presentation) String() string {
-	text, _ := json.Marshal(p) // Booleans cannot fail.
+	text, _ := json.Marshal(p) // Booleans and text cannot fail.
 	return string(text)
 }
 
@@ -91,7 +93,7 @@ func (o *operation) announce(ctx context.Context, kind tcli.TOperationType, dire
 		return nil, err
 	}
 	results.ResultSetMetadata, results.ResultSet = first.GetResultSetMetadata(), first
-	if first.GetHasMoreRows() {
+	if first.GetHasMoreRows() || first.GetResults().IsSetResultLinks() {
 		return response, o.swapBookmark(ctx, "", reached.String())
 	}
 	results.CloseOperation = statusOnly(succeeded())

@@ -41,6 +41,10 @@ func (o *operation) page(ctx context.Context, buffer *[]byte, last bookmark, fir
 	first = min(first, total)
 	p := &pager{rows: layout.NewBuilder(first), left: size, at: bookmark{First: first, Next: first}}
 	index := sort.Search(len(listed), func(i int) bool { return listed[i].GetRowOffset()+listed[i].GetRowCount() > first })
+	if o.sendsLinks(layout) {
+		links, at := o.links(index)
+		return &tcli.TFetchResultsResp{Status: succeeded(), HasMoreRows: new(at.Next < total), Results: links, ResultSetMetadata: described}, at, nil
+	}
 	for ; index < len(listed) && p.left.rows > 0; index++ {
 		p.at.BatchRow, p.at.BatchOffset = listed[index].GetRowOffset(), 0
 		if last.BatchRow > p.at.BatchRow && last.BatchRow <= first {

@@ -26,6 +26,7 @@ import (
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
 	"tarn/services/gateway/internal/databricks"
+	"tarn/services/gateway/internal/databricks/rest"
 	"tarn/services/gateway/internal/thrift/tcli"
 	"tarn/services/gateway/internal/thrift/wire"
 )
@@ -46,6 +47,7 @@ func Register(r gin.IRouter, backends databricks.Backends, log *slog.Logger) {
 	r.POST("/sql/1.0/warehouses/:warehouse", a.serve)
 	r.POST("/sql/1.0/endpoints/:warehouse", a.serve)
 	r.POST("/sql/protocolv1/o/:workspace/:cluster", a.serve)
+	r.GET(downloadPath+"/:id/:index", rest.Handle(a.download))
 }
 
 // exchange is one call, while it is answered.

@@ -2,8 +2,6 @@ package statements
 
 import (
 	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"tarn/internal/chunks"
 	"tarn/internal/fault"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
 	"tarn/services/gateway/internal/attachment"
@@ -45,9 +44,7 @@ func (r *result) link(at place) externalLink {
 }
 
 func sign(statement *warehousev1.Statement, index, expires string) string {
-	mac := hmac.New(sha256.New, statement.GetSecret())
-	mac.Write(fmt.Appendf(nil, "%q %q", index, expires))
-	return hex.EncodeToString(mac.Sum(nil))
+	return chunks.Sign(statement, fmt.Sprintf("%q %q", index, expires))
 }
 
 // checkLink refuses a link that the gateway did not make, or that has expired.

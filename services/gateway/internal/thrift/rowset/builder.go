@@ -13,9 +13,8 @@ import (
 // Builder collects the rows of one reply.
 type Builder struct {
 	*Layout
-	set  *tcli.TRowSet
-	rows int
-	// converts is true if the driver cannot take a stored batch as it is.
+	set      *tcli.TRowSet
+	rows     int
 	converts bool
 	// decoder, once it is needed, reads from undecoded.
 	decoder   *ipc.Reader
@@ -24,7 +23,7 @@ type Builder struct {
 
 // NewBuilder begins a row set whose first row has that number in the result.
 func (l *Layout) NewBuilder(firstRow int64) *Builder {
-	b := &Builder{Layout: l, set: &tcli.TRowSet{StartRowOffset: firstRow}, converts: !l.format.Arrow || !l.sent.Equal(l.stored)}
+	b := &Builder{Layout: l, set: &tcli.TRowSet{StartRowOffset: firstRow}, converts: l.Converts()}
 	if l.format.Arrow {
 		b.set.ArrowBatches = []*tcli.TSparkArrowBatch{} // Drivers need the list even if it is empty.
 		return b

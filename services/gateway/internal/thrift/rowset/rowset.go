@@ -71,6 +71,9 @@ func NewLayout(columns []types.Field, format Format, zone *time.Location) (*Layo
 	return &Layout{format: format, columns: columns, zone: zone, stored: stored, sent: arrow.NewSchema(fields, nil)}, nil
 }
 
+// Converts is true if the driver cannot take a stored batch as it is.
+func (l *Layout) Converts() bool { return !l.format.Arrow || !l.sent.Equal(l.stored) }
+
 // Metadata describes the columns. It has no status yet.
 func (l *Layout) Metadata() (described *tcli.TGetResultSetMetadataResp, err error) {
 	described = &tcli.TGetResultSetMetadataResp{

@@ -519,11 +519,13 @@ type TSparkRowSetType int64
 const (
 	TSparkRowSetType_ARROW_BASED_SET  TSparkRowSetType = 0
 	TSparkRowSetType_COLUMN_BASED_SET TSparkRowSetType = 1
+	TSparkRowSetType_URL_BASED_SET    TSparkRowSetType = 3
 )
 
 var knownTSparkRowSetTypeValues = []TSparkRowSetType{
 	TSparkRowSetType_ARROW_BASED_SET,
 	TSparkRowSetType_COLUMN_BASED_SET,
+	TSparkRowSetType_URL_BASED_SET,
 }
 
 func TSparkRowSetTypeValues() iter.Seq[TSparkRowSetType] {
@@ -542,6 +544,8 @@ func (p TSparkRowSetType) String() string {
 		return "ARROW_BASED_SET"
 	case TSparkRowSetType_COLUMN_BASED_SET:
 		return "COLUMN_BASED_SET"
+	case TSparkRowSetType_URL_BASED_SET:
+		return "URL_BASED_SET"
 	}
 	return "<UNSET>"
 }
@@ -552,6 +556,8 @@ func TSparkRowSetTypeFromString(s string) (TSparkRowSetType, error) {
 		return TSparkRowSetType_ARROW_BASED_SET, nil
 	case "COLUMN_BASED_SET":
 		return TSparkRowSetType_COLUMN_BASED_SET, nil
+	case "URL_BASED_SET":
+		return TSparkRowSetType_URL_BASED_SET, nil
 	}
 	return TSparkRowSetType(0), fmt.Errorf("not a valid TSparkRowSetType string")
 }
@@ -4787,6 +4793,7 @@ func (p *TSparkParameter) Validate() error {
 //   - QueryTimeout
 //   - GetDirectResults
 //   - CanReadArrowResult_
+//   - CanDownloadResult_
 //   - UseArrowNativeTypes
 //   - ResultRowLimit
 //   - Parameters
@@ -4799,7 +4806,8 @@ type TExecuteStatementReq struct {
 	// unused fields # 6 to 1280
 	GetDirectResults    *TSparkGetDirectResults `thrift:"getDirectResults,1281" db:"getDirectResults" json:"getDirectResults,omitempty"`
 	CanReadArrowResult_ *bool                   `thrift:"canReadArrowResult,1282" db:"canReadArrowResult" json:"canReadArrowResult,omitempty"`
-	// unused fields # 1283 to 1285
+	CanDownloadResult_  *bool                   `thrift:"canDownloadResult,1283" db:"canDownloadResult" json:"canDownloadResult,omitempty"`
+	// unused fields # 1284 to 1285
 	UseArrowNativeTypes *TSparkArrowTypes  `thrift:"useArrowNativeTypes,1286" db:"useArrowNativeTypes" json:"useArrowNativeTypes,omitempty"`
 	ResultRowLimit      *int64             `thrift:"resultRowLimit,1287" db:"resultRowLimit" json:"resultRowLimit,omitempty"`
 	Parameters          []*TSparkParameter `thrift:"parameters,1288" db:"parameters" json:"parameters,omitempty"`
@@ -4858,6 +4866,15 @@ func (p *TExecuteStatementReq) GetCanReadArrowResult_() bool {
 	return *p.CanReadArrowResult_
 }
 
+var TExecuteStatementReq_CanDownloadResult__DEFAULT bool
+
+func (p *TExecuteStatementReq) GetCanDownloadResult_() bool {
+	if !p.IsSetCanDownloadResult_() {
+		return TExecuteStatementReq_CanDownloadResult__DEFAULT
+	}
+	return *p.CanDownloadResult_
+}
+
 var TExecuteStatementReq_UseArrowNativeTypes_DEFAULT *TSparkArrowTypes
 
 func (p *TExecuteStatementReq) GetUseArrowNativeTypes() *TSparkArrowTypes {
@@ -4904,6 +4921,10 @@ func (p *TExecuteStatementReq) IsSetGetDirectResults() bool {
 
 func (p *TExecuteStatementReq) IsSetCanReadArrowResult_() bool {
 	return p.CanReadArrowResult_ != nil
+}
+
+func (p *TExecuteStatementReq) IsSetCanDownloadResult_() bool {
+	return p.CanDownloadResult_ != nil
 }
 
 func (p *TExecuteStatementReq) IsSetUseArrowNativeTypes() bool {
@@ -5000,6 +5021,16 @@ func (p *TExecuteStatementReq) Read(ctx context.Context, iprot thrift.TProtocol)
 		case 1282:
 			if fieldTypeId == thrift.BOOL {
 				if err := p.ReadField1282(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 1283:
+			if fieldTypeId == thrift.BOOL {
+				if err := p.ReadField1283(ctx, iprot); err != nil {
 					return err
 				}
 			} else {
@@ -5138,6 +5169,15 @@ func (p *TExecuteStatementReq) ReadField1282(ctx context.Context, iprot thrift.T
 	return nil
 }
 
+func (p *TExecuteStatementReq) ReadField1283(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadBool(ctx); err != nil {
+		return thrift.PrependError("error reading field 1283: ", err)
+	} else {
+		p.CanDownloadResult_ = &v
+	}
+	return nil
+}
+
 func (p *TExecuteStatementReq) ReadField1286(ctx context.Context, iprot thrift.TProtocol) error {
 	p.UseArrowNativeTypes = &TSparkArrowTypes{}
 	if err := p.UseArrowNativeTypes.Read(ctx, iprot); err != nil {
@@ -5199,6 +5239,9 @@ func (p *TExecuteStatementReq) Write(ctx context.Context, oprot thrift.TProtocol
 			return err
 		}
 		if err := p.writeField1282(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField1283(ctx, oprot); err != nil {
 			return err
 		}
 		if err := p.writeField1286(ctx, oprot); err != nil {
@@ -5332,6 +5375,21 @@ func (p *TExecuteStatementReq) writeField1282(ctx context.Context, oprot thrift.
 	return err
 }
 
+func (p *TExecuteStatementReq) writeField1283(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetCanDownloadResult_() {
+		if err := oprot.WriteFieldBegin(ctx, "canDownloadResult", thrift.BOOL, 1283); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1283:canDownloadResult: ", p), err)
+		}
+		if err := oprot.WriteBool(ctx, bool(*p.CanDownloadResult_)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.canDownloadResult (1283) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1283:canDownloadResult: ", p), err)
+		}
+	}
+	return err
+}
+
 func (p *TExecuteStatementReq) writeField1286(ctx context.Context, oprot thrift.TProtocol) (err error) {
 	if p.IsSetUseArrowNativeTypes() {
 		if err := oprot.WriteFieldBegin(ctx, "useArrowNativeTypes", thrift.STRUCT, 1286); err != nil {
@@ -5420,6 +5478,14 @@ func (p *TExecuteStatementReq) Equals(other *TExecuteStatementReq) bool {
 			return false
 		}
 		if (*p.CanReadArrowResult_) != (*other.CanReadArrowResult_) {
+			return false
+		}
+	}
+	if p.CanDownloadResult_ != other.CanDownloadResult_ {
+		if p.CanDownloadResult_ == nil || other.CanDownloadResult_ == nil {
+			return false
+		}
+		if (*p.CanDownloadResult_) != (*other.CanDownloadResult_) {
 			return false
 		}
 	}
@@ -11267,6 +11333,337 @@ func (p *TSparkArrowBatch) Validate() error {
 	return nil
 }
 
+// Attributes:
+//   - FileLink
+//   - ExpiryTime
+//   - StartRowOffset
+//   - RowCount
+//   - BytesNum
+type TSparkArrowResultLink struct {
+	FileLink       string `thrift:"fileLink,1,required" db:"fileLink" json:"fileLink"`
+	ExpiryTime     int64  `thrift:"expiryTime,2,required" db:"expiryTime" json:"expiryTime"`
+	StartRowOffset int64  `thrift:"startRowOffset,3,required" db:"startRowOffset" json:"startRowOffset"`
+	RowCount       int64  `thrift:"rowCount,4,required" db:"rowCount" json:"rowCount"`
+	BytesNum       int64  `thrift:"bytesNum,5,required" db:"bytesNum" json:"bytesNum"`
+}
+
+func NewTSparkArrowResultLink() *TSparkArrowResultLink {
+	return &TSparkArrowResultLink{}
+}
+
+func (p *TSparkArrowResultLink) GetFileLink() string {
+	return p.FileLink
+}
+
+func (p *TSparkArrowResultLink) GetExpiryTime() int64 {
+	return p.ExpiryTime
+}
+
+func (p *TSparkArrowResultLink) GetStartRowOffset() int64 {
+	return p.StartRowOffset
+}
+
+func (p *TSparkArrowResultLink) GetRowCount() int64 {
+	return p.RowCount
+}
+
+func (p *TSparkArrowResultLink) GetBytesNum() int64 {
+	return p.BytesNum
+}
+
+func (p *TSparkArrowResultLink) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	var issetFileLink bool = false
+	var issetExpiryTime bool = false
+	var issetStartRowOffset bool = false
+	var issetRowCount bool = false
+	var issetBytesNum bool = false
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+				issetFileLink = true
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 2:
+			if fieldTypeId == thrift.I64 {
+				if err := p.ReadField2(ctx, iprot); err != nil {
+					return err
+				}
+				issetExpiryTime = true
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.I64 {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+				issetStartRowOffset = true
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.I64 {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+				issetRowCount = true
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 5:
+			if fieldTypeId == thrift.I64 {
+				if err := p.ReadField5(ctx, iprot); err != nil {
+					return err
+				}
+				issetBytesNum = true
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	if !issetFileLink {
+		return thrift.NewTProtocolExceptionWithType(thrift.INVALID_DATA, fmt.Errorf("Required field FileLink is not set"))
+	}
+	if !issetExpiryTime {
+		return thrift.NewTProtocolExceptionWithType(thrift.INVALID_DATA, fmt.Errorf("Required field ExpiryTime is not set"))
+	}
+	if !issetStartRowOffset {
+		return thrift.NewTProtocolExceptionWithType(thrift.INVALID_DATA, fmt.Errorf("Required field StartRowOffset is not set"))
+	}
+	if !issetRowCount {
+		return thrift.NewTProtocolExceptionWithType(thrift.INVALID_DATA, fmt.Errorf("Required field RowCount is not set"))
+	}
+	if !issetBytesNum {
+		return thrift.NewTProtocolExceptionWithType(thrift.INVALID_DATA, fmt.Errorf("Required field BytesNum is not set"))
+	}
+	return nil
+}
+
+func (p *TSparkArrowResultLink) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 1: ", err)
+	} else {
+		p.FileLink = v
+	}
+	return nil
+}
+
+func (p *TSparkArrowResultLink) ReadField2(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI64(ctx); err != nil {
+		return thrift.PrependError("error reading field 2: ", err)
+	} else {
+		p.ExpiryTime = v
+	}
+	return nil
+}
+
+func (p *TSparkArrowResultLink) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI64(ctx); err != nil {
+		return thrift.PrependError("error reading field 3: ", err)
+	} else {
+		p.StartRowOffset = v
+	}
+	return nil
+}
+
+func (p *TSparkArrowResultLink) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI64(ctx); err != nil {
+		return thrift.PrependError("error reading field 4: ", err)
+	} else {
+		p.RowCount = v
+	}
+	return nil
+}
+
+func (p *TSparkArrowResultLink) ReadField5(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadI64(ctx); err != nil {
+		return thrift.PrependError("error reading field 5: ", err)
+	} else {
+		p.BytesNum = v
+	}
+	return nil
+}
+
+func (p *TSparkArrowResultLink) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "TSparkArrowResultLink"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField2(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField5(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *TSparkArrowResultLink) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "fileLink", thrift.STRING, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:fileLink: ", p), err)
+	}
+	if err := oprot.WriteString(ctx, string(p.FileLink)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.fileLink (1) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:fileLink: ", p), err)
+	}
+	return err
+}
+
+func (p *TSparkArrowResultLink) writeField2(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "expiryTime", thrift.I64, 2); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 2:expiryTime: ", p), err)
+	}
+	if err := oprot.WriteI64(ctx, int64(p.ExpiryTime)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.expiryTime (2) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 2:expiryTime: ", p), err)
+	}
+	return err
+}
+
+func (p *TSparkArrowResultLink) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "startRowOffset", thrift.I64, 3); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:startRowOffset: ", p), err)
+	}
+	if err := oprot.WriteI64(ctx, int64(p.StartRowOffset)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.startRowOffset (3) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 3:startRowOffset: ", p), err)
+	}
+	return err
+}
+
+func (p *TSparkArrowResultLink) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "rowCount", thrift.I64, 4); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:rowCount: ", p), err)
+	}
+	if err := oprot.WriteI64(ctx, int64(p.RowCount)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.rowCount (4) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 4:rowCount: ", p), err)
+	}
+	return err
+}
+
+func (p *TSparkArrowResultLink) writeField5(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "bytesNum", thrift.I64, 5); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 5:bytesNum: ", p), err)
+	}
+	if err := oprot.WriteI64(ctx, int64(p.BytesNum)); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T.bytesNum (5) field write error: ", p), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 5:bytesNum: ", p), err)
+	}
+	return err
+}
+
+func (p *TSparkArrowResultLink) Equals(other *TSparkArrowResultLink) bool {
+	if p == other {
+		return true
+	} else if p == nil || other == nil {
+		return false
+	}
+	if p.FileLink != other.FileLink {
+		return false
+	}
+	if p.ExpiryTime != other.ExpiryTime {
+		return false
+	}
+	if p.StartRowOffset != other.StartRowOffset {
+		return false
+	}
+	if p.RowCount != other.RowCount {
+		return false
+	}
+	if p.BytesNum != other.BytesNum {
+		return false
+	}
+	return true
+}
+
+func (p *TSparkArrowResultLink) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("TSparkArrowResultLink(%+v)", *p)
+}
+
+func (p *TSparkArrowResultLink) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*tcli.TSparkArrowResultLink",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*TSparkArrowResultLink)(nil)
+
+func (p *TSparkArrowResultLink) Validate() error {
+	return nil
+}
+
 type TRow struct {
 }
 
@@ -11353,12 +11750,14 @@ func (p *TRow) Validate() error {
 //   - Rows
 //   - Columns
 //   - ArrowBatches
+//   - ResultLinks
 type TRowSet struct {
 	StartRowOffset int64      `thrift:"startRowOffset,1,required" db:"startRowOffset" json:"startRowOffset"`
 	Rows           []*TRow    `thrift:"rows,2,required" db:"rows" json:"rows"`
 	Columns        []*TColumn `thrift:"columns,3" db:"columns" json:"columns,omitempty"`
 	// unused fields # 4 to 1280
-	ArrowBatches []*TSparkArrowBatch `thrift:"arrowBatches,1281" db:"arrowBatches" json:"arrowBatches,omitempty"`
+	ArrowBatches []*TSparkArrowBatch      `thrift:"arrowBatches,1281" db:"arrowBatches" json:"arrowBatches,omitempty"`
+	ResultLinks  []*TSparkArrowResultLink `thrift:"resultLinks,1282" db:"resultLinks" json:"resultLinks,omitempty"`
 }
 
 func NewTRowSet() *TRowSet {
@@ -11385,12 +11784,22 @@ func (p *TRowSet) GetArrowBatches() []*TSparkArrowBatch {
 	return p.ArrowBatches
 }
 
+var TRowSet_ResultLinks_DEFAULT []*TSparkArrowResultLink
+
+func (p *TRowSet) GetResultLinks() []*TSparkArrowResultLink {
+	return p.ResultLinks
+}
+
 func (p *TRowSet) IsSetColumns() bool {
 	return p.Columns != nil
 }
 
 func (p *TRowSet) IsSetArrowBatches() bool {
 	return p.ArrowBatches != nil
+}
+
+func (p *TRowSet) IsSetResultLinks() bool {
+	return p.ResultLinks != nil
 }
 
 func (p *TRowSet) Read(ctx context.Context, iprot thrift.TProtocol) error {
@@ -11445,6 +11854,16 @@ func (p *TRowSet) Read(ctx context.Context, iprot thrift.TProtocol) error {
 		case 1281:
 			if fieldTypeId == thrift.LIST {
 				if err := p.ReadField1281(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 1282:
+			if fieldTypeId == thrift.LIST {
+				if err := p.ReadField1282(ctx, iprot); err != nil {
 					return err
 				}
 			} else {
@@ -11542,6 +11961,26 @@ func (p *TRowSet) ReadField1281(ctx context.Context, iprot thrift.TProtocol) err
 	return nil
 }
 
+func (p *TRowSet) ReadField1282(ctx context.Context, iprot thrift.TProtocol) error {
+	_, size, err := iprot.ReadListBegin(ctx)
+	if err != nil {
+		return thrift.PrependError("error reading list begin: ", err)
+	}
+	tSlice := make([]*TSparkArrowResultLink, 0, size)
+	p.ResultLinks = tSlice
+	for i := 0; i < size; i++ {
+		_elem45 := &TSparkArrowResultLink{}
+		if err := _elem45.Read(ctx, iprot); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", _elem45), err)
+		}
+		p.ResultLinks = append(p.ResultLinks, _elem45)
+	}
+	if err := iprot.ReadListEnd(ctx); err != nil {
+		return thrift.PrependError("error reading list end: ", err)
+	}
+	return nil
+}
+
 func (p *TRowSet) Write(ctx context.Context, oprot thrift.TProtocol) error {
 	if err := oprot.WriteStructBegin(ctx, "TRowSet"); err != nil {
 		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
@@ -11557,6 +11996,9 @@ func (p *TRowSet) Write(ctx context.Context, oprot thrift.TProtocol) error {
 			return err
 		}
 		if err := p.writeField1281(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField1282(ctx, oprot); err != nil {
 			return err
 		}
 	}
@@ -11649,6 +12091,29 @@ func (p *TRowSet) writeField1281(ctx context.Context, oprot thrift.TProtocol) (e
 	return err
 }
 
+func (p *TRowSet) writeField1282(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetResultLinks() {
+		if err := oprot.WriteFieldBegin(ctx, "resultLinks", thrift.LIST, 1282); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 1282:resultLinks: ", p), err)
+		}
+		if err := oprot.WriteListBegin(ctx, thrift.STRUCT, len(p.ResultLinks)); err != nil {
+			return thrift.PrependError("error writing list begin: ", err)
+		}
+		for _, v := range p.ResultLinks {
+			if err := v.Write(ctx, oprot); err != nil {
+				return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", v), err)
+			}
+		}
+		if err := oprot.WriteListEnd(ctx); err != nil {
+			return thrift.PrependError("error writing list end: ", err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 1282:resultLinks: ", p), err)
+		}
+	}
+	return err
+}
+
 func (p *TRowSet) Equals(other *TRowSet) bool {
 	if p == other {
 		return true
@@ -11662,8 +12127,8 @@ func (p *TRowSet) Equals(other *TRowSet) bool {
 		return false
 	}
 	for i, _tgt := range p.Rows {
-		_src45 := other.Rows[i]
-		if !_tgt.Equals(_src45) {
+		_src46 := other.Rows[i]
+		if !_tgt.Equals(_src46) {
 			return false
 		}
 	}
@@ -11671,8 +12136,8 @@ func (p *TRowSet) Equals(other *TRowSet) bool {
 		return false
 	}
 	for i, _tgt := range p.Columns {
-		_src46 := other.Columns[i]
-		if !_tgt.Equals(_src46) {
+		_src47 := other.Columns[i]
+		if !_tgt.Equals(_src47) {
 			return false
 		}
 	}
@@ -11680,8 +12145,17 @@ func (p *TRowSet) Equals(other *TRowSet) bool {
 		return false
 	}
 	for i, _tgt := range p.ArrowBatches {
-		_src47 := other.ArrowBatches[i]
-		if !_tgt.Equals(_src47) {
+		_src48 := other.ArrowBatches[i]
+		if !_tgt.Equals(_src48) {
+			return false
+		}
+	}
+	if len(p.ResultLinks) != len(other.ResultLinks) {
+		return false
+	}
+	for i, _tgt := range p.ResultLinks {
+		_src49 := other.ResultLinks[i]
+		if !_tgt.Equals(_src49) {
 			return false
 		}
 	}
@@ -14054,13 +14528,13 @@ func (p *TGetTablesReq) ReadField5(ctx context.Context, iprot thrift.TProtocol) 
 	tSlice := make([]string, 0, size)
 	p.TableTypes = tSlice
 	for i := 0; i < size; i++ {
-		var _elem48 string
+		var _elem50 string
 		if v, err := iprot.ReadString(ctx); err != nil {
 			return thrift.PrependError("error reading field 0: ", err)
 		} else {
-			_elem48 = v
+			_elem50 = v
 		}
-		p.TableTypes = append(p.TableTypes, _elem48)
+		p.TableTypes = append(p.TableTypes, _elem50)
 	}
 	if err := iprot.ReadListEnd(ctx); err != nil {
 		return thrift.PrependError("error reading list end: ", err)
@@ -14242,8 +14716,8 @@ func (p *TGetTablesReq) Equals(other *TGetTablesReq) bool {
 		return false
 	}
 	for i, _tgt := range p.TableTypes {
-		_src49 := other.TableTypes[i]
-		if _tgt != _src49 {
+		_src51 := other.TableTypes[i]
+		if _tgt != _src51 {
 			return false
 		}
 	}

@@ -131,6 +131,7 @@ struct TExecuteStatementReq {
   5: optional i64 queryTimeout = 0
   1281: optional TSparkGetDirectResults getDirectResults
   1282: optional bool canReadArrowResult
+  1283: optional bool canDownloadResult
   1286: optional TSparkArrowTypes useArrowNativeTypes
   1287: optional i64 resultRowLimit
   1288: optional list<TSparkParameter> parameters
@@ -246,6 +247,7 @@ struct TTableSchema {
 enum TSparkRowSetType {
   ARROW_BASED_SET = 0
   COLUMN_BASED_SET = 1
+  URL_BASED_SET = 3
 }
 
 struct TGetResultSetMetadataReq {
@@ -322,6 +324,16 @@ struct TSparkArrowBatch {
   2: required i64 rowCount
 }
 
+struct TSparkArrowResultLink {
+  // It gives a whole IPC stream, and needs no token.
+  1: required string fileLink
+  // In Unix seconds.
+  2: required i64 expiryTime
+  3: required i64 startRowOffset
+  4: required i64 rowCount
+  5: required i64 bytesNum
+}
+
 // Row-based results are never sent, but their list is required.
 struct TRow {}
 
@@ -330,6 +342,7 @@ struct TRowSet {
   2: required list<TRow> rows
   3: optional list<TColumn> columns
   1281: optional list<TSparkArrowBatch> arrowBatches
+  1282: optional list<TSparkArrowResultLink> resultLinks
 }
 
 enum TFetchOrientation {
