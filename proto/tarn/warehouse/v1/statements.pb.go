@@ -689,7 +689,9 @@ type ExecuteRequest struct {
 	// If set, it runs in place of text, which only the query history then shows.
 	Metadata *MetadataCall `protobuf:"bytes,30,opt,name=metadata,proto3" json:"metadata,omitempty"`
 	// The scheme and host by which the client came, for the links of PUT, GET and REMOVE.
-	Origin        string `protobuf:"bytes,31,opt,name=origin,proto3" json:"origin,omitempty"`
+	Origin string `protobuf:"bytes,31,opt,name=origin,proto3" json:"origin,omitempty"`
+	// Cancel the statement if the caller leaves during the wait, and so never learns its id.
+	CancelIfLeft  bool `protobuf:"varint,21,opt,name=cancel_if_left,json=cancelIfLeft,proto3" json:"cancel_if_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -841,6 +843,13 @@ func (x *ExecuteRequest) GetOrigin() string {
 		return x.Origin
 	}
 	return ""
+}
+
+func (x *ExecuteRequest) GetCancelIfLeft() bool {
+	if x != nil {
+		return x.CancelIfLeft
+	}
+	return false
 }
 
 // Task says which run of a job a statement belongs to.
@@ -2249,7 +2258,7 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"statements\"%\n" +
 	"\x13CloseSessionRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x16\n" +
-	"\x14CloseSessionResponse\"\x83\x06\n" +
+	"\x14CloseSessionResponse\"\xa9\x06\n" +
 	"\x0eExecuteRequest\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x03R\x05epoch\x12!\n" +
 	"\fwarehouse_id\x18\x02 \x01(\tR\vwarehouseId\x12\x12\n" +
@@ -2271,7 +2280,8 @@ const file_tarn_warehouse_v1_statements_proto_rawDesc = "" +
 	"\bsettings\x18\x0e \x03(\v2/.tarn.warehouse.v1.ExecuteRequest.SettingsEntryR\bsettings\x12+\n" +
 	"\x04task\x18\x14 \x01(\v2\x17.tarn.warehouse.v1.TaskR\x04task\x12;\n" +
 	"\bmetadata\x18\x1e \x01(\v2\x1f.tarn.warehouse.v1.MetadataCallR\bmetadata\x12\x16\n" +
-	"\x06origin\x18\x1f \x01(\tR\x06origin\x1a;\n" +
+	"\x06origin\x18\x1f \x01(\tR\x06origin\x12$\n" +
+	"\x0ecancel_if_left\x18\x15 \x01(\bR\fcancelIfLeft\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"O\n" +

@@ -72,7 +72,8 @@ func translate(request *tcli.TExecuteStatementReq, in *session, linkOrigin strin
 	case !request.GetRunAsync():
 		running.WaitMs, running.CancelAfterWait = longestRun.Milliseconds(), true
 	case request.IsSetGetDirectResults():
-		running.WaitMs = directWait.Milliseconds()
+		// Until it has the handle, the Go driver cancels by dropping the request.
+		running.WaitMs, running.CancelIfLeft = directWait.Milliseconds(), true
 	}
 	running.Parameters, err = parameters(request.GetParameters())
 	return running, err

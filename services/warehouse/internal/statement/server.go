@@ -143,7 +143,8 @@ func (s *Server) Execute(ctx context.Context, request *warehousev1.ExecuteReques
 	if request.GetWaitMs() <= 0 {
 		return &warehousev1.ExecuteResponse{Statement: pending}, nil
 	}
-	if !st.wait(ctx, time.Duration(request.GetWaitMs())*time.Millisecond) && request.GetCancelAfterWait() {
+	ended := st.wait(ctx, time.Duration(request.GetWaitMs())*time.Millisecond)
+	if !ended && (request.GetCancelAfterWait() || request.GetCancelIfLeft() && ctx.Err() != nil) {
 		st.stop(ctx)
 	}
 	described, err := st.describe()
