@@ -1,12 +1,11 @@
 """Fixtures that drive Tarn through Airflow's unmodified Databricks provider. Run them with `make test-airflow`."""
 
-import json
 import os
+import shlex
 import tempfile
-from urllib.parse import urlsplit
 
 import pytest
-from harness import connect, isolate_environment, running
+from harness import connect, isolate_environment, running, settings
 from job_tools import Jobs
 
 
@@ -24,15 +23,9 @@ def pytest_configure(config):
 def w(tmp_path_factory):
     """A client of the Tarn that Airflow's default connection leads to."""
     with running(tmp_path_factory.mktemp("tarn")) as server:
-        address = urlsplit(server.url)
-        connection = {
-            "conn_type": "databricks",
-            "schema": address.scheme,
-            "host": address.hostname,
-            "port": address.port,
-            "password": "any",
-        }
-        os.environ["AIRFLOW_CONN_DATABRICKS_DEFAULT"] = json.dumps(connection)
+        _export, assignment = shlex.split(settings(server.url, "airflow"))
+        name, value = assignment.split("=", 1)
+        os.environ[name] = value
         yield connect(server.url)
 
 
