@@ -7,7 +7,7 @@ VENV := .venv
 TOOLS := .tools/bin
 export PATH := $(CURDIR)/$(TOOLS):$(PATH)
 
-.PHONY: build web run test-web test-mcp lint-web test test-go test-process test-sdk test-all test-race test-spark test-airflow test-snowflake test-dbt test-compose bench generate clean
+.PHONY: build web run test-web test-mcp lint-web test test-go test-process test-sdk test-all test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-compose bench generate clean
 .PHONY: lint lint-drivers lint-go lint-proto lint-python lint-shell
 
 build: web
@@ -53,7 +53,7 @@ test-mcp: build $(VENV)/requirements.done $(MCP_PACKAGES) $(TOOLS)/node22
 $(MCP_PACKAGES): tests/mcp/package-lock.json
 	npm --prefix tests/mcp ci --no-audit --no-fund --ignore-scripts --loglevel error
 
-test-all: test test-web test-mcp test-race test-spark test-airflow test-snowflake test-dbt test-compose
+test-all: test test-web test-mcp test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-compose
 
 test-race:
 	go test -vet=off -race ./...
@@ -72,18 +72,24 @@ test-airflow: build $(AIRFLOW_VENV)/requirements.done
 
 # Snowflake's Python connector 4 is in $(VENV), where test-sdk uses it, and 5 cannot be installed beside it.
 SNOWFLAKE5_VENV := .tools/snowflake5
-NODE_DRIVER := tests/drivers/node_modules/.package-lock.json
-JDBC_DRIVER := .tools/jdbc/snowflake-jdbc.jar
+SNOWFLAKE_NODE := tests/drivers/snowflake/node_modules/.package-lock.json
+SNOWFLAKE_JAR := .tools/jdbc/snowflake-jdbc.jar
 
-test-snowflake: build $(VENV)/requirements.done $(SNOWFLAKE5_VENV)/requirements.done $(NODE_DRIVER) $(JDBC_DRIVER)
+test-snowflake: build $(VENV)/requirements.done $(SNOWFLAKE5_VENV)/requirements.done $(SNOWFLAKE_NODE) $(SNOWFLAKE_JAR)
 	go -C tests/snowflake test -vet=off -count=1 ./...
 	$(SNOWFLAKE5_VENV)/bin/python -m pytest -q tests/sdk/test_snowflake_connector.py $(ARGS)
-	$(VENV)/bin/python tests/sdk/with_server.py tests/drivers/run.sh $(JDBC_DRIVER)
+	$(VENV)/bin/python tests/sdk/with_server.py tests/drivers/snowflake/run.sh $(SNOWFLAKE_JAR)
 
-$(NODE_DRIVER): tests/drivers/package-lock.json
-	npm --prefix tests/drivers ci --no-audit --no-fund --ignore-scripts --loglevel error
+DATABRICKS_NODE := tests/drivers/databricks/node_modules/.package-lock.json
+DATABRICKS_JARS := .tools/jdbc/databricks-jdbc.jar .tools/jdbc/gson.jar
 
-$(JDBC_DRIVER): tests/drivers/fetch-jdbc.sh
+test-databricks: build $(VENV)/requirements.done $(DATABRICKS_NODE) $(DATABRICKS_JARS)
+	$(VENV)/bin/python tests/sdk/with_server.py tests/drivers/databricks/run.sh $(ARGS)
+
+tests/drivers/%/node_modules/.package-lock.json: tests/drivers/%/package-lock.json
+	npm --prefix $(<D) ci --no-audit --no-fund --ignore-scripts --loglevel error
+
+.tools/jdbc/%.jar: tests/drivers/fetch-jar.sh
 	$< $@
 
 # dbt, like Airflow, has an environment of its own.
@@ -103,14 +109,15 @@ lint: lint-go lint-proto lint-python lint-shell lint-web lint-drivers
 lint-web: $(WEB_PACKAGES)
 	npm --prefix web run lint
 
-lint-drivers: $(WEB_PACKAGES)
+lint-drivers: $(WEB_PACKAGES) .tools/jdbc/gson.jar
 	web/node_modules/.bin/eslint --max-warnings 0 --config web/eslint.config.js tests/drivers
-	web/node_modules/.bin/prettier --config web/.prettierrc.json --check tests/drivers/*.mjs
-	javac -Xlint:all -Werror -d .tools/jdbc tests/drivers/JdbcTest.java
+	web/node_modules/.bin/prettier --config web/.prettierrc.json --check tests/drivers/*/*.mjs
+	javac -Xlint:all,-classfile -Werror -d .tools/jdbc -cp .tools/jdbc/gson.jar tests/drivers/snowflake/*.java tests/drivers/databricks/jdbc/*.java
 
 lint-go: $(TOOLS)/golangci-lint
 	go vet ./... ./tests/process/... ./tests/snowflake/...
 	$(TOOLS)/golangci-lint run ./... ./tests/process/... ./tests/snowflake/...
+	cd tests/drivers/databricks/go && export GOWORK=off && go vet . && golangci-lint run
 
 PROTO_TOOLS := $(TOOLS)/buf $(TOOLS)/protoc-gen-go $(TOOLS)/protoc-gen-go-grpc $(TOOLS)/thrift
 
@@ -124,14 +131,14 @@ lint-python: $(VENV)/requirements-lint.done
 	$(VENV)/bin/mypy
 
 lint-shell: $(TOOLS)/shellcheck
-	$(TOOLS)/shellcheck .ci/run deploy/*.sh scripts/*.sh benchmarks/*.sh tests/mcp/*.sh tests/drivers/*.sh
+	$(TOOLS)/shellcheck .ci/run deploy/*.sh scripts/*.sh benchmarks/*.sh tests/mcp/*.sh tests/drivers/*.sh tests/drivers/*/*.sh
 
 generate: $(PROTO_TOOLS)
 	$(TOOLS)/buf generate
 	scripts/generate-thrift.sh >services/gateway/internal/thrift/tcli/tcli.go
 
 clean:
-	rm -rf bin .tools $(VENV) web/node_modules web/dist/app tests/mcp/node_modules tests/drivers/node_modules
+	rm -rf bin .tools $(VENV) web/node_modules web/dist/app tests/mcp/node_modules tests/drivers/*/node_modules
 
 $(VENV)/requirements.done: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -152,7 +159,7 @@ $(DBT_VENV)/requirements.done: tests/dbt/requirements.txt
 	$(DBT_VENV)/bin/python -m pip install --quiet --no-deps --no-compile -r $<
 	touch $@
 
-$(SNOWFLAKE5_VENV)/requirements.done: tests/drivers/requirements-snowflake5.txt
+$(SNOWFLAKE5_VENV)/requirements.done: tests/drivers/snowflake/requirements-snowflake5.txt
 	$(PYTHON) -m venv $(SNOWFLAKE5_VENV)
 	$(SNOWFLAKE5_VENV)/bin/python -m pip install --quiet --no-deps --no-compile -r $<
 	touch $@

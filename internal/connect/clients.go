@@ -9,6 +9,8 @@ const (
 	forAgents   = "Agents"
 )
 
+const toJDBC = "DriverManager.getConnection, or to your SQL tool"
+
 // noProbes keeps Snowflake's drivers from asking cloud metadata addresses where they run.
 const noProbes = "export SNOWFLAKE_DISABLE_PLATFORM_DETECTION=true"
 
@@ -33,8 +35,12 @@ var clients = []Snippet{
 		Summary: "The dialect ignores a port in the URL, so the address goes in connect_args. With telemetry on, it waits half a minute for port 443.",
 	},
 	{
-		ID: "jdbc", Group: asDriver, Title: "JDBC", Language: "text", Use: "DriverManager.getConnection, or to your SQL tool",
-		Summary: "For com.databricks:databricks-jdbc. Without the last two settings, the driver sends a request to port 443. UseThriftClient=0 selects its REST mode.",
+		ID: "jdbc", Group: asDriver, Title: "JDBC", Language: "text", Use: toJDBC,
+		Summary: "For com.databricks:databricks-jdbc. Without the last two settings, the driver sends a request to port 443. Java 17 needs --add-opens=java.base/java.nio=ALL-UNNAMED.",
+	},
+	{
+		ID: "jdbc-rest", Group: asDriver, Title: "JDBC over REST", Language: "text", Use: toJDBC,
+		Summary: "The same driver, on the Statement Execution API in place of Thrift.",
 	},
 	{
 		ID: "go", Group: asDriver, Title: "Go", Language: "text", Use: `sql.Open("databricks", ...)`,
@@ -44,6 +50,10 @@ var clients = []Snippet{
 	{
 		ID: "node", Group: asDriver, Title: "Node.js", Language: "json", Use: "new DBSQLClient().connect", Install: "npm install @databricks/sql",
 		Summary: "This driver speaks only TLS, so the options carry the certificate of Tarn's own authority. NODE_EXTRA_CA_CERTS may name a file with it instead.",
+	},
+	{
+		ID: "node-rest", Group: asDriver, Title: "Node.js over REST", Language: "json", Use: "new DBSQLClient().connect", Install: "npm install @databricks/sql",
+		Summary: "The same driver, on the Statement Execution API in place of Thrift. It then ignores port, and takes plain HTTP.",
 	},
 	{
 		ID: "tarn-sql", Group: inShell, Title: "tarn sql", Language: "shell",
@@ -63,7 +73,8 @@ var clients = []Snippet{
 	},
 	{
 		ID: "dbt", Group: forTools, Title: "dbt-databricks", Language: "yaml", File: "profiles.yml", Install: "pip install dbt-databricks",
-		Summary: "Choose the profile with dbt build --profile tarn.",
+		Summary: "Choose the profile with dbt build --profile tarn. With an http address, dbt first spends two seconds on looking up a host named http. " +
+			"With an https address and Tarn's certificate trusted, it does not.",
 	},
 	{
 		ID: "airflow", Group: forTools, Title: "Airflow", Language: "shell", Install: "pip install apache-airflow-providers-databricks",
@@ -74,7 +85,7 @@ var clients = []Snippet{
 		Summary: "Snowflake's own connector, 4 or 5, over the same tables. Any account, user and password will do.",
 	},
 	{
-		ID: "snowflake-jdbc", Group: asSnowflake, Title: "snowflake-jdbc", Language: "text", Use: "DriverManager.getConnection, or to your SQL tool",
+		ID: "snowflake-jdbc", Group: asSnowflake, Title: "snowflake-jdbc", Language: "text", Use: toJDBC,
 		Summary: "Without disablePlatformDetection, the driver probes cloud metadata addresses at login.",
 	},
 	{

@@ -3,11 +3,10 @@
 import os
 import shutil
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import yaml
 from dbt.cli.main import dbtRunner
-from harness import connect, isolate_environment
+from harness import isolate_environment, settings
 
 PROJECTS = Path(__file__).parent / "projects"
 CATALOG, SCHEMA = "main", "analytics"
@@ -23,19 +22,10 @@ def isolate_dbt():
 
 def databricks_target(server):
     """Gives a profile's target, and the variables that make dbt trust the server's certificate."""
-    host = urlsplit(server.url).netloc
-    path = "/sql/1.0/warehouses/" + next(iter(connect(server.url).warehouses.list())).id
-    target = {
-        "type": "databricks",
-        "host": host,
-        "http_path": path,
-        "token": "test",
-        "catalog": CATALOG,
-        "schema": SCHEMA,
-        "threads": 4,
-        "connection_parameters": {"_connection_uri": f"https://{host}{path}", "enable_telemetry": False},
-    }
     authority = str(server.data_dir / "gateway" / "ca.pem")
+    flags = ("--ca-cert", authority, "--catalog", CATALOG, "--schema", SCHEMA)
+    profiles = yaml.safe_load(settings(server.url.replace("http:", "https:"), "dbt", *flags))
+    target = profiles["tarn"]["outputs"]["local"]
     return target, {"SSL_CERT_FILE": authority, "REQUESTS_CA_BUNDLE": authority}
 
 

@@ -1,10 +1,10 @@
 """One project for dbt-snowflake, built twice."""
 
 import json
-from urllib.parse import urlsplit
 
 import pytest
 from dbt_harness import dbt, enter_project, succeed
+from harness import settings
 from snowflake_client import log_in
 
 TEA, RYE, OATS = "tea", "baker's rye", "oats"
@@ -20,8 +20,10 @@ CHANGED_ORDERS = """id,item,amount,updated_at
 
 @pytest.fixture
 def project(server, tmp_path, monkeypatch):
-    monkeypatch.setenv("TARN_PORT", str(urlsplit(server.url).port))
-    return enter_project("snowflake", tmp_path, monkeypatch)
+    folder = enter_project("snowflake", tmp_path, monkeypatch)
+    profile = settings(server.url, "snowflake-dbt", "--catalog", "shop", "--schema", "analytics")
+    (folder / "profiles.yml").write_text(profile)
+    return folder
 
 
 @pytest.fixture

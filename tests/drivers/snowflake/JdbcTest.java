@@ -1,6 +1,5 @@
 import java.io.InputStream;
 import java.math.BigDecimal;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +22,7 @@ import java.util.Properties;
 import java.util.TimeZone;
 import java.util.zip.GZIPInputStream;
 
-/** Drives Tarn through Snowflake's JDBC driver. The arguments are an empty folder and the server's URL. */
+/** Drives Tarn through Snowflake's JDBC driver. The arguments are an empty folder and the JDBC URL. */
 public final class JdbcTest {
   private static final int MANY = 200_000;
 
@@ -37,7 +36,7 @@ public final class JdbcTest {
 
   public static void main(String[] arguments) throws Exception {
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
-    try (Connection connection = connect(URI.create(arguments[1]))) {
+    try (Connection connection = connect(arguments[1])) {
       JdbcTest test = new JdbcTest(connection);
       test.typesGoBothWays();
       test.batchAndTransaction();
@@ -50,18 +49,10 @@ public final class JdbcTest {
     System.out.println("JDBC: passed");
   }
 
-  private static Connection connect(URI server) throws SQLException {
+  private static Connection connect(String url) throws SQLException {
     Properties options = new Properties();
-    for (String name : new String[] {"account", "user", "password"}) {
-      options.put(name, "test");
-    }
-    options.put("db", "JDBC");
-    options.put("ssl", "off");
-    // Left alone, the driver probes cloud metadata addresses.
-    options.put("disablePlatformDetection", "true");
-    options.put("disableOCSPChecks", "true");
     options.put("timezone", "UTC");
-    return DriverManager.getConnection("jdbc:snowflake://" + server.getAuthority() + "/", options);
+    return DriverManager.getConnection(url, options);
   }
 
   private static void expect(Object got, Object want) {

@@ -1,4 +1,4 @@
-// Drives Tarn through Snowflake's driver for Node.js. The arguments are an empty folder and the server's URL.
+// Drives Tarn through Snowflake's driver for Node.js. The arguments are an empty folder and the connection's options in JSON.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -14,9 +14,8 @@ const { default: snowflake } = await import("snowflake-sdk");
 snowflake.configure({ disableOCSPChecks: true, logLevel: "OFF" });
 
 const MANY = 200_000;
-const [folder, accessUrl] = process.argv.slice(2);
-const login = { accessUrl, account: "test", username: "test", password: "test", database: "NODE" };
-const connection = snowflake.createConnection(login);
+const [folder, options] = process.argv.slice(2);
+const connection = snowflake.createConnection(JSON.parse(options));
 await promisify(connection.connect).call(connection);
 after(() => promisify(connection.destroy).call(connection));
 
