@@ -189,8 +189,7 @@ func (f *changeFeed) changesIn(actions []action, recorded bool) []change {
 	return changes
 }
 
-// follow checks that a commit recorded its changes, in files that can be read in the feed's schema.
-func (f *changeFeed) follow(version int64, actions []action) (err error) {
+func (f *changeFeed) followMetadata(version int64, actions []action) (err error) {
 	for _, a := range actions {
 		if a.Metadata == nil {
 			continue
@@ -199,12 +198,25 @@ func (f *changeFeed) follow(version int64, actions []action) (err error) {
 			return damaged(f.shape.log.commitPath(version), err)
 		}
 	}
+	return nil
+}
+
+// isReadable reports whether files written after the commit last read can be read in the feed's schema.
+func (f *changeFeed) isReadable() bool {
+	return slices.Equal(f.table.Metadata.PartitionColumns, f.shape.Metadata.PartitionColumns) && f.fits(structOf(f.table.Schema), structOf(f.shape.Schema))
+}
+
+// follow checks that a commit recorded its changes, in files that can be read in the feed's schema.
+func (f *changeFeed) follow(version int64, actions []action) error {
+	if err := f.followMetadata(version, actions); err != nil {
+		return err
+	}
 	if !f.table.HasChangeFeed() {
 		return fault.New(fault.Precondition, ReasonMissingChangeData,
 			"Cannot read the changes of versions %d to %d, as version %d did not record them. Set the table's property %s to true, and start at a later version.",
 			f.start, f.end, version, propChangeDataFeed)
 	}
-	if !slices.Equal(f.table.Metadata.PartitionColumns, f.shape.Metadata.PartitionColumns) || !f.fits(structOf(f.table.Schema), structOf(f.shape.Schema)) {
+	if !f.isReadable() {
 		return f.incompatible(version)
 	}
 	return nil

@@ -26,12 +26,14 @@ const (
 	neverExpires int64 = 253402300799000
 )
 
-func loadedID(source lake.Path) string {
+func loadedID(source lake.Path) string { return loadedPrefix + escapedPath(source) }
+
+func escapedPath(source lake.Path) string {
 	names := strings.Split(string(source), "/")
 	for i, name := range names {
 		names[i] = strings.ReplaceAll(url.QueryEscape(name), "+", "%20")
 	}
-	return loadedPrefix + strings.Join(names, "/")
+	return strings.Join(names, "/")
 }
 
 // HasLoaded reports whether a commit up to this version has loaded a file.

@@ -72,6 +72,9 @@ func (a *Analyzer) aliased(r relation, alias *syntax.Alias) relation {
 func (a *Analyzer) table(table *syntax.Table) relation {
 	a.step(table)
 	name := a.parts(table.Name)
+	if table.Stream != nil {
+		return a.streamedTable(table, name)
+	}
 	if common := a.text.ctes.find(name, a.inSnowflake()); common != nil {
 		return a.commonTableRef(table, common)
 	}

@@ -11,6 +11,9 @@ import (
 )
 
 func (a *Analyzer) tableFunction(from *syntax.TableFunction, outer *scope) relation {
+	if from.Stream != nil {
+		return a.streamedFunction(from, outer)
+	}
 	call := from.Call
 	if array := a.generator(call, outer); array != nil {
 		return a.unnest(call, &plan.OneRow{}, array, from.Alias)
@@ -84,6 +87,12 @@ func (a *Analyzer) listSecrets(call *syntax.Call, outer *scope) plan.Node {
 
 // readFiles is read_files(path [, option => value]...).
 func (a *Analyzer) readFiles(call *syntax.Call, outer *scope) *Relation {
+	found, err := a.catalog.ReadFiles(a.readFilesArguments(call, outer))
+	check(call, err)
+	return found
+}
+
+func (a *Analyzer) readFilesArguments(call *syntax.Call, outer *scope) (string, map[string]string) {
 	options := map[string]string{}
 	for i, arg := range call.Args {
 		named, isNamed := arg.(*syntax.NamedArgument)
@@ -108,9 +117,7 @@ func (a *Analyzer) readFiles(call *syntax.Call, outer *scope) *Relation {
 		panic(errorAt(call, sqlerr.RequiredParameterMissing, "Cannot invoke `read_files` because the parameter `path` is required."))
 	}
 	delete(options, "path")
-	found, err := a.catalog.ReadFiles(path, options)
-	check(call, err)
-	return found
+	return path, options
 }
 
 func unknownTableFunction(call *syntax.Call, name []string) failure {

@@ -22,7 +22,11 @@ func (p *parser) definitionStatement(at Place) Statement {
 	case p.accept("RESTORE"):
 		return p.restore(at)
 	case p.accept("REFRESH TABLE"):
-		return &Refresh{Place: at, Table: p.objectName()}
+		name := p.objectName()
+		if p.at("FULL", "SYNC", "ASYNC") {
+			return p.refreshDerived(at, StreamingTableObject, name)
+		}
+		return &Refresh{Place: at, Table: name}
 	case p.accept("UNDROP"):
 		return p.undrop(at)
 	case p.accept("SHOW TABLES DROPPED"):

@@ -150,6 +150,7 @@ type Table struct {
 	// At and Changes are Snowflake's.
 	At      *TimePoint
 	Changes *ChangesClause
+	Stream  *Stream
 	Alias   *Alias
 }
 
@@ -167,6 +168,7 @@ type TableFunction struct {
 	Place
 	Lateral bool
 	Call    *Call
+	Stream  *Stream
 	Alias   *Alias
 }
 

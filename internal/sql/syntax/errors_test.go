@@ -77,7 +77,7 @@ var missingCases = []treeCase{
 	{"GRANT SELECT ON SHARE s TO RECIPIENT r", "SHARE"},
 	{"SET PATH system.builtin", "SET"},
 	{"BEGIN ATOMIC SELECT 1; END", "BEGIN ATOMIC"},
-	{"CREATE OR REPLACE MATERIALIZED VIEW v AS SELECT 1", "MATERIALIZED VIEW"},
+	{"CREATE MATERIALIZED VIEW v WITH ROW FILTER f ON (a) AS SELECT 1", "ROW FILTER"},
 	{"CREATE TABLE t (a STRING COLLATE UNICODE)", "COLLATE"},
 	{"CREATE TABLE t (a INT) COMMENT :c", "parameter marker"},
 	{"CREATE VIEW v AS SELECT :a", "parameter markers"},
@@ -87,7 +87,7 @@ var missingCases = []treeCase{
 	{"DESCRIBE SHARE s", "DESCRIBE SHARE"},
 	{"LIST JARS", "LIST JARS"},
 	{"SELECT * FROM (DESCRIBE DETAIL t)", "subquery"},
-	{"SELECT * FROM STREAM read_files('/p')", "STREAM"},
+	{"SELECT * FROM STREAM t WITH (startingVersion = 1)", "STREAM"},
 	{"SELECT * FROM f(TABLE(t))", "TABLE argument"},
 	{"SELECT a::geography(4326)", "GEOGRAPHY"},
 }

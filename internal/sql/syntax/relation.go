@@ -120,7 +120,7 @@ func (p *parser) relationPrimary() Relation {
 	case p.at("VALUES") && p.startsQuery(0):
 		return p.values()
 	case p.atStream():
-		p.missing(at, "STREAM")
+		return p.stream()
 	case p.atMisplacedClause():
 		p.unexpected()
 	}
@@ -135,10 +135,8 @@ func (p *parser) relationPrimary() Relation {
 
 // atStream tells STREAM before a table from a table of that name.
 func (p *parser) atStream() bool {
-	if !p.at("STREAM") || !p.startsOperand(1) || p.grammar.joinWords[p.peek(1).Key] {
-		return false
-	}
-	return p.at("STREAM (") || p.peek(2).Key == "." || p.peek(2).Key == "("
+	return p.at("STREAM") && p.startsOperand(1) && !p.grammar.joinWords[p.peek(1).Key] &&
+		!p.at("STREAM VERSION AS", "STREAM TIMESTAMP AS", "STREAM TABLESAMPLE (", "STREAM PIVOT (", "STREAM UNPIVOT (")
 }
 
 func (p *parser) lateral() Relation {

@@ -25,6 +25,9 @@ func (p *parser) statement() Statement {
 	if p.inSnowflake() {
 		return p.statementOfSnowflake(at)
 	}
+	if derived := p.derivedStatement(at); derived != nil {
+		return derived
+	}
 	if definition := p.definitionStatement(at); definition != nil {
 		return definition
 	}

@@ -28,6 +28,9 @@ const (
 	TableKind_TABLE_KIND_MANAGED     TableKind = 1
 	TableKind_TABLE_KIND_EXTERNAL    TableKind = 2
 	TableKind_TABLE_KIND_VIEW        TableKind = 3
+	// These two are managed tables that a query fills. The query is in the table's log.
+	TableKind_TABLE_KIND_MATERIALIZED_VIEW TableKind = 4
+	TableKind_TABLE_KIND_STREAMING_TABLE   TableKind = 5
 )
 
 // Enum value maps for TableKind.
@@ -37,12 +40,16 @@ var (
 		1: "TABLE_KIND_MANAGED",
 		2: "TABLE_KIND_EXTERNAL",
 		3: "TABLE_KIND_VIEW",
+		4: "TABLE_KIND_MATERIALIZED_VIEW",
+		5: "TABLE_KIND_STREAMING_TABLE",
 	}
 	TableKind_value = map[string]int32{
-		"TABLE_KIND_UNSPECIFIED": 0,
-		"TABLE_KIND_MANAGED":     1,
-		"TABLE_KIND_EXTERNAL":    2,
-		"TABLE_KIND_VIEW":        3,
+		"TABLE_KIND_UNSPECIFIED":       0,
+		"TABLE_KIND_MANAGED":           1,
+		"TABLE_KIND_EXTERNAL":          2,
+		"TABLE_KIND_VIEW":              3,
+		"TABLE_KIND_MATERIALIZED_VIEW": 4,
+		"TABLE_KIND_STREAMING_TABLE":   5,
 	}
 )
 
@@ -377,7 +384,9 @@ type CreateTableRequest struct {
 	ExternalLocation string `protobuf:"bytes,3,opt,name=external_location,json=externalLocation,proto3" json:"external_location,omitempty"`
 	Keys             []*Key `protobuf:"bytes,4,rep,name=keys,proto3" json:"keys,omitempty"`
 	// Drops a table of that name in the same step. A view of that name gives WRONG_TABLE_KIND.
-	Replace       bool `protobuf:"varint,5,opt,name=replace,proto3" json:"replace,omitempty"`
+	Replace bool `protobuf:"varint,5,opt,name=replace,proto3" json:"replace,omitempty"`
+	// Set for a materialized view or streaming table alone.
+	Kind          TableKind `protobuf:"varint,6,opt,name=kind,proto3,enum=tarn.metastore.v1.TableKind" json:"kind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -445,6 +454,13 @@ func (x *CreateTableRequest) GetReplace() bool {
 		return x.Replace
 	}
 	return false
+}
+
+func (x *CreateTableRequest) GetKind() TableKind {
+	if x != nil {
+		return x.Kind
+	}
+	return TableKind_TABLE_KIND_UNSPECIFIED
 }
 
 type CreateTableResponse struct {
@@ -862,6 +878,8 @@ type ListTablesRequest struct {
 	// LIKE patterns, which match in any case. An empty one matches all.
 	SchemaPattern string `protobuf:"bytes,5,opt,name=schema_pattern,json=schemaPattern,proto3" json:"schema_pattern,omitempty"`
 	NamePattern   string `protobuf:"bytes,6,opt,name=name_pattern,json=namePattern,proto3" json:"name_pattern,omitempty"`
+	// Lists only materialized views and streaming tables.
+	OnlyDerived   bool `protobuf:"varint,7,opt,name=only_derived,json=onlyDerived,proto3" json:"only_derived,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -936,6 +954,13 @@ func (x *ListTablesRequest) GetNamePattern() string {
 		return x.NamePattern
 	}
 	return ""
+}
+
+func (x *ListTablesRequest) GetOnlyDerived() bool {
+	if x != nil {
+		return x.OnlyDerived
+	}
+	return false
 }
 
 type ListTablesResponse struct {
@@ -1618,13 +1643,14 @@ const file_tarn_metastore_v1_tables_proto_rawDesc = "" +
 	"\bLogState\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12&\n" +
 	"\x0fcommitted_at_ms\x18\x02 \x01(\x03R\rcommittedAtMs\x12\x14\n" +
-	"\x05error\x18\x03 \x01(\tR\x05error\"\xc4\x01\n" +
+	"\x05error\x18\x03 \x01(\tR\x05error\"\xf6\x01\n" +
 	"\x12CreateTableRequest\x12+\n" +
 	"\x04name\x18\x01 \x01(\v2\x17.tarn.metastore.v1.NameR\x04name\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12+\n" +
 	"\x11external_location\x18\x03 \x01(\tR\x10externalLocation\x12*\n" +
 	"\x04keys\x18\x04 \x03(\v2\x16.tarn.metastore.v1.KeyR\x04keys\x12\x18\n" +
-	"\areplace\x18\x05 \x01(\bR\areplace\"E\n" +
+	"\areplace\x18\x05 \x01(\bR\areplace\x120\n" +
+	"\x04kind\x18\x06 \x01(\x0e2\x1c.tarn.metastore.v1.TableKindR\x04kind\"E\n" +
 	"\x13CreateTableResponse\x12.\n" +
 	"\x05table\x18\x01 \x01(\v2\x18.tarn.metastore.v1.TableR\x05table\"\xd2\x02\n" +
 	"\x12AttachTableRequest\x12+\n" +
@@ -1661,14 +1687,15 @@ const file_tarn_metastore_v1_tables_proto_rawDesc = "" +
 	"\bdescribe\x18\x02 \x01(\bR\bdescribe\x12\x0e\n" +
 	"\x02id\x18\x03 \x01(\tR\x02id\"B\n" +
 	"\x10GetTableResponse\x12.\n" +
-	"\x05table\x18\x01 \x01(\v2\x18.tarn.metastore.v1.TableR\x05table\"\xd8\x01\n" +
+	"\x05table\x18\x01 \x01(\v2\x18.tarn.metastore.v1.TableR\x05table\"\xfb\x01\n" +
 	"\x11ListTablesRequest\x12\x18\n" +
 	"\acatalog\x18\x01 \x01(\tR\acatalog\x12\x16\n" +
 	"\x06schema\x18\x02 \x01(\tR\x06schema\x12+\n" +
 	"\x04page\x18\x03 \x01(\v2\x17.tarn.metastore.v1.PageR\x04page\x12\x1a\n" +
 	"\bdescribe\x18\x04 \x01(\bR\bdescribe\x12%\n" +
 	"\x0eschema_pattern\x18\x05 \x01(\tR\rschemaPattern\x12!\n" +
-	"\fname_pattern\x18\x06 \x01(\tR\vnamePattern\"n\n" +
+	"\fname_pattern\x18\x06 \x01(\tR\vnamePattern\x12!\n" +
+	"\fonly_derived\x18\a \x01(\bR\vonlyDerived\"n\n" +
 	"\x12ListTablesResponse\x120\n" +
 	"\x06tables\x18\x01 \x03(\v2\x18.tarn.metastore.v1.TableR\x06tables\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xf0\x02\n" +
@@ -1708,12 +1735,14 @@ const file_tarn_metastore_v1_tables_proto_rawDesc = "" +
 	"\x14CheckLocationRequest\x12+\n" +
 	"\x11external_location\x18\x01 \x01(\tR\x10externalLocation\"3\n" +
 	"\x15CheckLocationResponse\x12\x1a\n" +
-	"\blocation\x18\x01 \x01(\tR\blocation*m\n" +
+	"\blocation\x18\x01 \x01(\tR\blocation*\xaf\x01\n" +
 	"\tTableKind\x12\x1a\n" +
 	"\x16TABLE_KIND_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12TABLE_KIND_MANAGED\x10\x01\x12\x17\n" +
 	"\x13TABLE_KIND_EXTERNAL\x10\x02\x12\x13\n" +
-	"\x0fTABLE_KIND_VIEW\x10\x03B*Z(tarn/proto/tarn/metastore/v1;metastorev1b\x06proto3"
+	"\x0fTABLE_KIND_VIEW\x10\x03\x12 \n" +
+	"\x1cTABLE_KIND_MATERIALIZED_VIEW\x10\x04\x12\x1e\n" +
+	"\x1aTABLE_KIND_STREAMING_TABLE\x10\x05B*Z(tarn/proto/tarn/metastore/v1;metastorev1b\x06proto3"
 
 var (
 	file_tarn_metastore_v1_tables_proto_rawDescOnce sync.Once
@@ -1776,35 +1805,36 @@ var file_tarn_metastore_v1_tables_proto_depIdxs = []int32{
 	30, // 6: tarn.metastore.v1.Table.keys:type_name -> tarn.metastore.v1.Key
 	28, // 7: tarn.metastore.v1.CreateTableRequest.name:type_name -> tarn.metastore.v1.Name
 	30, // 8: tarn.metastore.v1.CreateTableRequest.keys:type_name -> tarn.metastore.v1.Key
-	1,  // 9: tarn.metastore.v1.CreateTableResponse.table:type_name -> tarn.metastore.v1.Table
-	28, // 10: tarn.metastore.v1.AttachTableRequest.name:type_name -> tarn.metastore.v1.Name
-	26, // 11: tarn.metastore.v1.AttachTableRequest.properties:type_name -> tarn.metastore.v1.AttachTableRequest.PropertiesEntry
-	1,  // 12: tarn.metastore.v1.AttachTableResponse.table:type_name -> tarn.metastore.v1.Table
-	28, // 13: tarn.metastore.v1.CreateViewRequest.name:type_name -> tarn.metastore.v1.Name
-	2,  // 14: tarn.metastore.v1.CreateViewRequest.view:type_name -> tarn.metastore.v1.ViewDefinition
-	27, // 15: tarn.metastore.v1.CreateViewRequest.properties:type_name -> tarn.metastore.v1.CreateViewRequest.PropertiesEntry
-	1,  // 16: tarn.metastore.v1.CreateViewResponse.table:type_name -> tarn.metastore.v1.Table
-	28, // 17: tarn.metastore.v1.GetTableRequest.name:type_name -> tarn.metastore.v1.Name
-	1,  // 18: tarn.metastore.v1.GetTableResponse.table:type_name -> tarn.metastore.v1.Table
-	31, // 19: tarn.metastore.v1.ListTablesRequest.page:type_name -> tarn.metastore.v1.Page
-	1,  // 20: tarn.metastore.v1.ListTablesResponse.tables:type_name -> tarn.metastore.v1.Table
-	28, // 21: tarn.metastore.v1.UpdateTableRequest.name:type_name -> tarn.metastore.v1.Name
-	32, // 22: tarn.metastore.v1.UpdateTableRequest.changes:type_name -> tarn.metastore.v1.Changes
-	33, // 23: tarn.metastore.v1.UpdateTableRequest.keys:type_name -> tarn.metastore.v1.KeyChanges
-	34, // 24: tarn.metastore.v1.UpdateTableRequest.columns:type_name -> tarn.metastore.v1.ColumnChange
-	2,  // 25: tarn.metastore.v1.UpdateTableRequest.view:type_name -> tarn.metastore.v1.ViewDefinition
-	1,  // 26: tarn.metastore.v1.UpdateTableResponse.table:type_name -> tarn.metastore.v1.Table
-	28, // 27: tarn.metastore.v1.DeleteTableRequest.name:type_name -> tarn.metastore.v1.Name
-	1,  // 28: tarn.metastore.v1.DeleteTableResponse.table:type_name -> tarn.metastore.v1.Table
-	1,  // 29: tarn.metastore.v1.DroppedTable.table:type_name -> tarn.metastore.v1.Table
-	18, // 30: tarn.metastore.v1.ListDroppedTablesResponse.tables:type_name -> tarn.metastore.v1.DroppedTable
-	28, // 31: tarn.metastore.v1.UndropTableRequest.name:type_name -> tarn.metastore.v1.Name
-	1,  // 32: tarn.metastore.v1.UndropTableResponse.table:type_name -> tarn.metastore.v1.Table
-	33, // [33:33] is the sub-list for method output_type
-	33, // [33:33] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	0,  // 9: tarn.metastore.v1.CreateTableRequest.kind:type_name -> tarn.metastore.v1.TableKind
+	1,  // 10: tarn.metastore.v1.CreateTableResponse.table:type_name -> tarn.metastore.v1.Table
+	28, // 11: tarn.metastore.v1.AttachTableRequest.name:type_name -> tarn.metastore.v1.Name
+	26, // 12: tarn.metastore.v1.AttachTableRequest.properties:type_name -> tarn.metastore.v1.AttachTableRequest.PropertiesEntry
+	1,  // 13: tarn.metastore.v1.AttachTableResponse.table:type_name -> tarn.metastore.v1.Table
+	28, // 14: tarn.metastore.v1.CreateViewRequest.name:type_name -> tarn.metastore.v1.Name
+	2,  // 15: tarn.metastore.v1.CreateViewRequest.view:type_name -> tarn.metastore.v1.ViewDefinition
+	27, // 16: tarn.metastore.v1.CreateViewRequest.properties:type_name -> tarn.metastore.v1.CreateViewRequest.PropertiesEntry
+	1,  // 17: tarn.metastore.v1.CreateViewResponse.table:type_name -> tarn.metastore.v1.Table
+	28, // 18: tarn.metastore.v1.GetTableRequest.name:type_name -> tarn.metastore.v1.Name
+	1,  // 19: tarn.metastore.v1.GetTableResponse.table:type_name -> tarn.metastore.v1.Table
+	31, // 20: tarn.metastore.v1.ListTablesRequest.page:type_name -> tarn.metastore.v1.Page
+	1,  // 21: tarn.metastore.v1.ListTablesResponse.tables:type_name -> tarn.metastore.v1.Table
+	28, // 22: tarn.metastore.v1.UpdateTableRequest.name:type_name -> tarn.metastore.v1.Name
+	32, // 23: tarn.metastore.v1.UpdateTableRequest.changes:type_name -> tarn.metastore.v1.Changes
+	33, // 24: tarn.metastore.v1.UpdateTableRequest.keys:type_name -> tarn.metastore.v1.KeyChanges
+	34, // 25: tarn.metastore.v1.UpdateTableRequest.columns:type_name -> tarn.metastore.v1.ColumnChange
+	2,  // 26: tarn.metastore.v1.UpdateTableRequest.view:type_name -> tarn.metastore.v1.ViewDefinition
+	1,  // 27: tarn.metastore.v1.UpdateTableResponse.table:type_name -> tarn.metastore.v1.Table
+	28, // 28: tarn.metastore.v1.DeleteTableRequest.name:type_name -> tarn.metastore.v1.Name
+	1,  // 29: tarn.metastore.v1.DeleteTableResponse.table:type_name -> tarn.metastore.v1.Table
+	1,  // 30: tarn.metastore.v1.DroppedTable.table:type_name -> tarn.metastore.v1.Table
+	18, // 31: tarn.metastore.v1.ListDroppedTablesResponse.tables:type_name -> tarn.metastore.v1.DroppedTable
+	28, // 32: tarn.metastore.v1.UndropTableRequest.name:type_name -> tarn.metastore.v1.Name
+	1,  // 33: tarn.metastore.v1.UndropTableResponse.table:type_name -> tarn.metastore.v1.Table
+	34, // [34:34] is the sub-list for method output_type
+	34, // [34:34] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_tarn_metastore_v1_tables_proto_init() }

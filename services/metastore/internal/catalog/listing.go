@@ -19,6 +19,7 @@ type listing struct {
 	below address
 	// The patterns are for LIKE, and match the name of the parent and of the object.
 	parentPattern, namePattern string
+	onlyDerived                bool
 	page                       *metastorev1.Page
 }
 
@@ -70,6 +71,9 @@ func (t tree) list(l listing, pager paging.Pager[cursor]) (found []listed, err e
 	parents := "p.id = ?"
 	if acrossSchemas {
 		parents = "p.parent_id = ? AND p.kind = 'schema'"
+	}
+	if l.onlyDerived {
+		parents += " AND o.location != '' AND o.definition != ''"
 	}
 	query := "SELECT " + columns + ", p.name, p" + exactColumn + " FROM objects p JOIN objects o ON o.parent_id = p.id WHERE " + parents + `
 		AND o.kind = ? AND (p.folded, o.folded, o.name) > (?, ?, ?) AND p.folded LIKE ? ESCAPE '\' AND o.folded LIKE ? ESCAPE '\'

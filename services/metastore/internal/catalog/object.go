@@ -32,7 +32,7 @@ type object struct {
 	properties, settings stringMap
 	location             lake.Path // of a table or volume
 	externalLocation     string    // as the user wrote it; empty for managed storage
-	definition           string    // of a view or function
+	definition           string    // of a view or function; of a materialized view or streaming table, its kind
 	tags                 tagList
 	keys                 keyList // of a table
 }

@@ -28,6 +28,9 @@ func (s *Server) CreateTable(ctx context.Context, req *metastorev1.CreateTableRe
 		table.id = req.GetId()
 	}
 	table.location, table.keys = lake.Tables.Join(table.id), req.GetKeys()
+	if req.GetKind() != metastorev1.TableKind_TABLE_KIND_UNSPECIFIED {
+		table.definition = req.GetKind().String()
+	}
 	if external {
 		if err := s.locate(ctx, table, req.GetExternalLocation()); err != nil {
 			return nil, err
@@ -138,7 +141,7 @@ func (s *Server) tableAt(ctx context.Context, id string) (address, error) {
 func (s *Server) ListTables(ctx context.Context, req *metastorev1.ListTablesRequest) (*metastorev1.ListTablesResponse, error) {
 	wanted := listing{
 		kind: kindTable, below: catalogAt(ctx, req.GetCatalog()), page: req.GetPage(),
-		parentPattern: req.GetSchemaPattern(), namePattern: req.GetNamePattern(),
+		parentPattern: req.GetSchemaPattern(), namePattern: req.GetNamePattern(), onlyDerived: req.GetOnlyDerived(),
 	}
 	if req.GetSchema() != "" {
 		wanted.below = schemaAt(ctx, req.GetCatalog(), req.GetSchema())
@@ -222,6 +225,8 @@ func (s *Server) asTable(ctx context.Context, o *object, describe bool) (*metast
 		if !o.exact && table.GetView().GetInOwnSchema() {
 			table.SchemaJson = inDeltaTypes(table.GetSchemaJson())
 		}
+	case o.definition != "":
+		table.Kind = metastorev1.TableKind(metastorev1.TableKind_value[o.definition])
 	case o.externalLocation != "":
 		table.Kind = metastorev1.TableKind_TABLE_KIND_EXTERNAL
 	}

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"tarn/internal/fault"
+	"tarn/internal/quartz"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
 	"tarn/services/scheduler/internal/hooks"
-	"tarn/services/scheduler/internal/triggers/quartz"
 )
 
 // minScheduleGap is the least time that Databricks leaves between two runs of a schedule.

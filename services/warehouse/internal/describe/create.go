@@ -32,6 +32,8 @@ func (t *Table) CreateStatement() *Result {
 	clauses := t.tableClauses
 	if t.View != nil {
 		clauses = t.viewClauses
+	} else if t.Derived() != nil {
+		clauses = t.derivedClauses
 	}
 	result := textResult("createtab_stmt")
 	result.add(strings.Join(slices.DeleteFunc(clauses(), func(clause string) bool { return clause == "" }), "\n") + "\n")
@@ -58,14 +60,21 @@ func (t *Table) viewClauses() []string {
 	}
 }
 
-func (t *Table) tableClauses() []string {
-	var entries []string
+func (t *Table) columnEntries() (entries []string) {
 	for i, column := range t.Columns {
 		entries = append(entries, columnName(column.Name)+" "+declaration(column)+t.valueClause(i)+textClause(" COMMENT", column.Comment))
 	}
-	for _, key := range t.Record.GetKeys() {
-		entries = append(entries, "CONSTRAINT "+types.Quote(key.GetName())+" "+keyClause(key))
-	}
+	return entries
+}
+
+func (t *Table) keyEntries() []string {
+	return spellAll(t.Record.GetKeys(), func(key *metastorev1.Key) string {
+		return "CONSTRAINT " + types.Quote(key.GetName()) + " " + keyClause(key)
+	})
+}
+
+func (t *Table) tableClauses() []string {
+	entries := slices.Concat(t.columnEntries(), t.keyEntries())
 	location := ""
 	if t.Record.GetKind() == metastorev1.TableKind_TABLE_KIND_EXTERNAL {
 		location = t.Location

@@ -52,6 +52,13 @@ func (t *Table) JSON() (*Result, error) {
 		}
 		object[strings.ReplaceAll(strings.ToLower(d.label), " ", "_")] = d.value
 	}
+	if details := t.refreshDetails(); details != nil {
+		refresh := map[string]string{}
+		for _, d := range details {
+			refresh[strings.ReplaceAll(strings.ToLower(d.label), " ", "_")] = d.text
+		}
+		object["refresh_information"] = refresh
+	}
 	if names := t.PartitionColumns(); len(names) > 0 {
 		object["partition_columns"] = names
 	}

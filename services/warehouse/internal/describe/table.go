@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tarn/internal/delta"
+	"tarn/internal/derived"
 	"tarn/internal/sql/analyzer"
 	"tarn/internal/sql/types"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
@@ -36,14 +37,16 @@ func (t *Table) Comment() string {
 // Properties is what SHOW TBLPROPERTIES lists.
 func (t *Table) Properties() map[string]string {
 	if t.Snapshot != nil {
-		return t.Snapshot.Properties()
+		return derived.Visible(t.Snapshot.Properties())
 	}
 	return t.Record.GetProperties()
 }
 
-// Kind is MANAGED, EXTERNAL or VIEW.
+// Kind is MANAGED, EXTERNAL, VIEW, MaterializedView or StreamingTable.
 func (t *Table) Kind() string {
 	switch {
+	case derivedKinds[t.Record.GetKind()] != "":
+		return derivedKinds[t.Record.GetKind()]
 	case t.Record.GetKind() == metastorev1.TableKind_TABLE_KIND_MANAGED:
 		return "MANAGED"
 	case t.Record.GetKind() == metastorev1.TableKind_TABLE_KIND_EXTERNAL || t.Snapshot != nil:
@@ -134,6 +137,9 @@ func (t *Table) details() []detail {
 	if t.Kind() == "MANAGED" {
 		all = append(all, detail{"Is_managed_location", "true", true})
 	}
+	if definition := t.Derived(); definition != nil {
+		all = append(all, detail{label: "View Text", text: definition.Query})
+	}
 	if view := t.View; view != nil {
 		all = append(all,
 			detail{label: "View Text", text: view.Text},
@@ -177,9 +183,12 @@ func (t *Table) Describe(extended bool) *Result {
 	if !extended || t.Snapshot == nil && len(t.Name) != 3 {
 		return result
 	}
-	var details, defaults, keys [][]any
+	var details, refreshes, defaults, keys [][]any
 	for _, d := range slices.Concat(t.nameDetails(), t.details()) {
 		details = append(details, []any{d.label, d.text, ""})
+	}
+	for _, d := range t.refreshDetails() {
+		refreshes = append(refreshes, []any{d.label, d.text, ""})
 	}
 	for i, column := range t.Columns {
 		if text := t.columnDefault(i); text != "" {
@@ -190,6 +199,7 @@ func (t *Table) Describe(extended bool) *Result {
 		keys = append(keys, []any{key.GetName(), keyClause(key), ""})
 	}
 	result.addSection("# Detailed Table Information", details)
+	result.addSection("# Refresh Information", refreshes)
 	result.addSection("# Column Default Values", defaults)
 	result.addSection("# Constraints", keys)
 	return result

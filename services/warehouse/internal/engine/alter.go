@@ -22,7 +22,7 @@ type securable struct {
 }
 
 func (r *run) alter(statement *syntax.Alter) error {
-	if statement.Kind == syntax.TableObject || statement.Kind == syntax.ViewObject {
+	if statement.Kind == syntax.TableObject || statement.Kind == syntax.ViewObject || storedKinds[statement.Kind] != 0 {
 		return r.alterRelation(statement)
 	}
 	name, err := r.fullName(statement.Name, namePartsOf(statement.Kind))
@@ -50,6 +50,10 @@ func (r *run) alterRelation(statement *syntax.Alter) error {
 	switch {
 	case err != nil:
 		return sqlerr.Locate(err, statement.Name.Pos())
+	case found != nil && found.derivedKind() != "":
+		return r.alterDerived(found, statement)
+	case storedKinds[statement.Kind] != 0:
+		return notOfKind(statement.Kind, written)
 	case found != nil && statement.Kind == syntax.TableObject:
 		return r.alterTable(found, statement.Action)
 	case found != nil || other.View == nil && statement.Kind == syntax.ViewObject:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tarn/internal/delta"
+	"tarn/internal/derived"
 	"tarn/internal/sql/plan"
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
@@ -149,7 +150,7 @@ func (a *tableAlteration) setProperties(properties map[string]string) error {
 }
 
 func checkNotReserved(key string) error {
-	if slices.Contains([]string{"owner", "location", "provider", "external"}, key) {
+	if slices.Contains([]string{"owner", "location", "provider", "external", derived.Property}, key) {
 		return sqlerr.New(sqlerr.UnsupportedFeature.Sub("SET_TABLE_PROPERTY"), "The feature is not supported: %s is a reserved table property.", key)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -147,7 +148,8 @@ func (r *run) Relation(name []string, in analyzer.Namespace, at analyzer.AsOf) (
 		return r.streamRelation(name, in, at, err)
 	case at.Changes != nil:
 		return r.changesClause(found, other, at)
-	case found == nil && at != analyzer.AsOf{} && (at.Point == nil || other.View == nil):
+	case found == nil && at != analyzer.AsOf{} && (at.Point == nil || other.View == nil),
+		found != nil && at != analyzer.AsOf{} && found.derivedKind() == syntax.MaterializedViewObject:
 		return nil, sqlerr.New(sqlerr.UnsupportedFeature.Sub("TIME_TRAVEL"), "The feature is not supported: Time travel on the relation %s.", types.QuoteName(name))
 	case found == nil:
 		return other, nil
@@ -175,7 +177,7 @@ func (r *run) target(name *syntax.Name, command string) (*table, error) {
 		err = sqlerr.New(condition, "%s expects a Delta table, but %s is not one.", command, types.QuoteName(written))
 	}
 	if err == nil {
-		err = r.refuseDynamic(found, command)
+		err = cmp.Or(found.refuseDerived(command), r.refuseDynamic(found, command))
 	}
 	if err != nil {
 		return nil, sqlerr.Locate(err, name.Pos())

@@ -53,6 +53,11 @@ func (r *run) createTable(statement *syntax.CreateTable) error {
 	if err := c.findSource(); err != nil {
 		return err
 	}
+	if statement.Clone != nil {
+		if err := c.source.refuseDerived("CLONE"); err != nil {
+			return err
+		}
+	}
 	if statement.Temporary {
 		err = c.createTemporary()
 	} else if isDeltaPath(written) {
@@ -220,6 +225,9 @@ func (c *tableCreation) meetExisting(open func() (*table, error)) error {
 func (c *tableCreation) openForReplace(record *metastorev1.Table) (*table, error) {
 	if record.GetKind() == metastorev1.TableKind_TABLE_KIND_VIEW {
 		return nil, sqlerr.New(sqlerr.ExpectTableNotView, "REPLACE TABLE expects a table, but %s is a view.", types.QuoteName(c.name))
+	}
+	if err := (&table{name: c.name, record: record}).refuseDerived("REPLACE TABLE"); err != nil {
+		return nil, err
 	}
 	path := lake.Path(record.GetLocation())
 	if c.Location != "" {

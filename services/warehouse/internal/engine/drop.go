@@ -64,8 +64,11 @@ func (r *run) dropRelation(kind syntax.ObjectKind, name []string, purge bool) er
 		return err
 	}
 	actual := syntax.TableObject
-	if reply.GetTable().GetKind() == metastorev1.TableKind_TABLE_KIND_VIEW {
+	switch reply.GetTable().GetKind() {
+	case metastorev1.TableKind_TABLE_KIND_VIEW:
 		actual = syntax.ViewObject
+	case metastorev1.TableKind_TABLE_KIND_MATERIALIZED_VIEW:
+		actual = syntax.MaterializedViewObject
 	}
 	if actual != kind {
 		return sqlerr.New(sqlerr.WrongCommandForObject, "The operation DROP %s requires a %[1]s. But %s is a %s. Use DROP %[3]s instead.", kind, types.QuoteName(name), actual)

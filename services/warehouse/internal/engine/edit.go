@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -55,6 +56,10 @@ func (r *run) beginEdit(name *syntax.Name, command string, mode delta.Mode) (*ed
 
 func (e *edit) close() {
 	e.tx.Abort()
+	e.dropScratch()
+}
+
+func (e *edit) dropScratch() {
 	for _, name := range e.scratch {
 		if _, err := e.cfg.DB.Rows(context.WithoutCancel(e.ctx), emit.Discard(name)); err != nil {
 			e.cfg.Log.WarnContext(e.ctx, "could not drop a scratch table", "error", err)
@@ -67,7 +72,7 @@ func (e *edit) evolve(columns []types.Field, err error) error {
 	if err != nil || types.Struct(columns...).Equal(types.Struct(e.shape.Columns...)) {
 		return err
 	}
-	if err := e.checkWidening(columns); err != nil {
+	if err := cmp.Or(e.table.refuseDerived("Schema evolution"), e.checkWidening(columns)); err != nil {
 		return err
 	}
 	wider, err := tableschema.ToDelta(columns)

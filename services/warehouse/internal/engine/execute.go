@@ -46,6 +46,8 @@ type run struct {
 	read map[lake.Path]bool
 	// fileSets has the ordinary files that the statement reads.
 	fileSets []*analyzer.Relation
+	// batch is nil unless the statement refreshes a streaming table.
+	batch *batch
 	// scanned has the files of each scan of a table.
 	scanned [][]delta.File
 	// secrets is nil until the statement reads one.
@@ -214,8 +216,11 @@ func (r *run) execute(statement syntax.Statement) error {
 	case *syntax.Convert:
 		return r.convert(s)
 	case *syntax.Refresh:
-		_, _, err := r.described(s.Table, r.session.in) // Every statement reads the log afresh, so no cache is stale.
-		return err
+		return r.refreshTable(s)
+	case *syntax.CreateDerived:
+		return r.createDerived(s)
+	case *syntax.RefreshDerived:
+		return r.refreshDerived(s)
 	case *syntax.Undrop:
 		return r.undrop(s)
 	case *syntax.ShowDropped:
@@ -263,10 +268,12 @@ func statementType(statement syntax.Statement) string {
 	case *syntax.Truncate:
 		return "TRUNCATE"
 	case *syntax.CreateCatalog, *syntax.CreateSchema, *syntax.CreateVolume, *syntax.CreateTable, *syntax.CreateView, *syntax.CreateFunction,
-		*syntax.CreateProcedure:
+		*syntax.CreateProcedure, *syntax.CreateDerived:
 		return "CREATE"
 	case *syntax.Analyze:
 		return "ANALYZE"
+	case *syntax.RefreshDerived:
+		return "REFRESH"
 	case *syntax.Optimize:
 		return "OPTIMIZE"
 	case *syntax.Drop:

@@ -105,7 +105,9 @@ func (r *run) listTables(found *listing, in []string, onlyViews bool) error {
 	}
 	reply, err := r.cfg.Metastore.ListTables(r.ctx, &metastorev1.ListTablesRequest{Catalog: in[0], Schema: in[1]})
 	for _, table := range reply.GetTables() {
-		if name := table.GetName().GetName(); !onlyViews || table.GetKind() == metastorev1.TableKind_TABLE_KIND_VIEW {
+		if name := table.GetName().GetName(); onlyViews && derivedKindOf(table) == syntax.MaterializedViewObject {
+			found.add(name, in[1], name, false, true)
+		} else if !onlyViews || table.GetKind() == metastorev1.TableKind_TABLE_KIND_VIEW {
 			found.add(name, append([]any{in[1], name, false}, notMaterialized...)...)
 		}
 	}

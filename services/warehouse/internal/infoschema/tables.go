@@ -62,7 +62,7 @@ func (s *scan) tables() error {
 		if err != nil { // A table whose log is lost is still there, and a client needs its name to drop it.
 			table = &describe.Table{Record: record}
 		}
-		isTable := table.Kind() != "VIEW"
+		isTable := table.Kind() != "VIEW" && table.Kind() != describe.MaterializedView
 		facts := row{
 			"table_type": table.Kind(), "is_insertable_into": describe.YesOrNo(isTable), "commit_action": "PRESERVE",
 			"table_owner": record.GetRecord().GetOwner(), "comment": describe.OrNull(table.Comment()),
@@ -82,9 +82,16 @@ func (s *scan) tables() error {
 func (s *scan) views() error {
 	records, err := s.listTables()
 	for _, record := range records {
-		if view := record.GetView(); view != nil {
+		text, isMaterialized := record.GetView().GetText(), record.GetKind() == metastorev1.TableKind_TABLE_KIND_MATERIALIZED_VIEW
+		if isMaterialized {
+			if table, err := s.open(record); err == nil && table.Derived() != nil {
+				text = table.Derived().Query
+			}
+		}
+		if text != "" || isMaterialized {
 			s.add(nameRow("table", record.GetName()), row{
-				"view_definition": view.GetText(), "check_option": "NONE", "is_updatable": "NO", "is_insertable_into": "NO", "is_materialized": "NO",
+				"view_definition": describe.OrNull(text), "check_option": "NONE", "is_updatable": "NO", "is_insertable_into": "NO",
+				"is_materialized": describe.YesOrNo(isMaterialized),
 			})
 		}
 	}

@@ -65,8 +65,12 @@ func (req *request) parquetColumns(footers [][]footerColumn, merge bool) ([]type
 		}
 		columns = mergeFields(columns, fields)
 	}
-	if len(columns) == 0 {
+	if len(columns)+len(req.known) == 0 {
 		return nil, req.noSchema()
+	}
+	columns, err := req.evolved(columns)
+	if err != nil {
+		return nil, err
 	}
 	columns = req.withoutPartitions(req.hinted(columns))
 	return columns, req.checkColumns(columns, func(t types.Type) bool {

@@ -64,6 +64,9 @@ type request struct {
 	// schema is nil unless the user gave one.
 	schema []types.Field
 	hints  []hint
+	// known has the columns of a stream's earlier batches, and evolution is its schemaEvolutionMode.
+	known     []types.Field
+	evolution string
 	// rescued names the column of rescued data, if there is one.
 	rescued    string
 	partitions []partition

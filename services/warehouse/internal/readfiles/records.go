@@ -99,6 +99,9 @@ func (r Reader) inferColumns(ctx context.Context, req *request, scan *records.Sc
 	if scan.Columns, scan.Sampled, err = records.Infer(ctx, r.Lake, &scan.Source, how); err != nil {
 		return err
 	}
+	if scan.Columns, err = req.evolved(scan.Columns); err != nil {
+		return err
+	}
 	if scan.Columns = req.hinted(scan.Columns); len(scan.Columns) == 0 {
 		return req.noSchema()
 	}

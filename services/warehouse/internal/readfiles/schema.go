@@ -38,7 +38,7 @@ func (req *request) readSchemaOptions() (err error) {
 	}
 	evolution = o.choice("schemaEvolutionMode", evolution,
 		"addNewColumns", "addNewColumnsWithTypeWidening", "rescue", "failOnNewColumns", "none")
-	if req.format == records.Text || req.format == records.Binary {
+	if req.evolution = evolution; req.format == records.Text || req.format == records.Binary {
 		return o.err
 	}
 	if evolution != "none" {
@@ -125,7 +125,7 @@ func cutOutside(text string, isSeparator func(rune) bool) (before, after string)
 
 // hinted applies the hints to inferred columns. A hint for a missing column adds it.
 func (req *request) hinted(columns []types.Field) []types.Field {
-	all := types.Struct(columns...)
+	all := types.Struct(req.withKnown(columns)...)
 	for _, h := range req.hints {
 		all = withType(all, h.path, h.t)
 	}
@@ -155,7 +155,7 @@ func withType(t types.Type, path []string, part types.Type) types.Type {
 
 // isHinted reports whether a hint gives the whole type of a column.
 func (req *request) isHinted(name string) bool {
-	return slices.ContainsFunc(req.hints, func(h hint) bool { return len(h.path) == 1 && strings.EqualFold(h.path[0], name) })
+	return findField(req.known, name) >= 0 || slices.ContainsFunc(req.hints, func(h hint) bool { return len(h.path) == 1 && strings.EqualFold(h.path[0], name) })
 }
 
 // checkColumns refuses columns that the format cannot give.

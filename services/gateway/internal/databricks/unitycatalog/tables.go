@@ -5,6 +5,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"tarn/internal/derived"
 	"tarn/internal/fault"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	"tarn/services/gateway/internal/databricks/rest"
@@ -20,6 +21,9 @@ var tableTypes = map[metastorev1.TableKind]string{
 	metastorev1.TableKind_TABLE_KIND_MANAGED:  managed,
 	metastorev1.TableKind_TABLE_KIND_EXTERNAL: external,
 	metastorev1.TableKind_TABLE_KIND_VIEW:     "VIEW",
+
+	metastorev1.TableKind_TABLE_KIND_MATERIALIZED_VIEW: "MATERIALIZED_VIEW",
+	metastorev1.TableKind_TABLE_KIND_STREAMING_TABLE:   "STREAMING_TABLE",
 }
 
 type tableInfo struct {
@@ -182,6 +186,9 @@ func (o tableOptions) describe(table *metastorev1.Table) (info tableInfo, err er
 	if table.GetView() == nil {
 		info.DataSourceFormat = deltaFormat
 	}
+	if definition, err := derived.Read(table.GetProperties()); err == nil && info.TableType != managed && info.TableType != external {
+		info.ViewDefinition = definition.Query
+	}
 	if !o.omitProperties {
 		info.Properties = propertiesOf(table)
 	}
@@ -208,5 +215,5 @@ func propertiesOf(table *metastorev1.Table) map[string]string {
 	if table.GetProperties() == nil {
 		return map[string]string{}
 	}
-	return table.GetProperties()
+	return derived.Visible(table.GetProperties())
 }
