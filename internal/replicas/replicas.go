@@ -1,4 +1,4 @@
-// Package replicas finds the warehouse replica for a call, by asking the metastore each time.
+// Package replicas finds the warehouse replica for a call, by asking the metastore.
 package replicas
 
 import (
@@ -28,6 +28,7 @@ type Client = warehousev1.StatementServiceClient
 type Router struct {
 	compute metastorev1.ComputeServiceClient
 	dialer  rpc.Dialer
+	recent  recentPlaces
 }
 
 // NewRouter makes a Router.

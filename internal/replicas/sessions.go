@@ -12,21 +12,26 @@ import (
 // OfSession gives the replica that a session's id names, and the instance's epoch.
 // If that replica is gone, the error is warehousev1.SessionNotFound.
 func (r *Router) OfSession(ctx context.Context, id string) (Client, int64, error) {
-	bootID, ok := warehousev1.Owner(id)
-	if !ok {
-		return nil, 0, warehousev1.SessionNotFound(id)
-	}
-	found, err := r.compute.FindReplica(ctx, &metastorev1.FindReplicaRequest{BootId: bootID})
-	if fault.Is(err, fault.NotFound) {
-		return nil, 0, warehousev1.SessionNotFound(id)
-	} else if err != nil {
-		return nil, 0, err
-	}
-	connection, err := r.dialer.Dial(found.GetReplica().GetAddress())
+	found, err := r.locate(ctx, id)
 	if err != nil {
 		return nil, 0, err
 	}
-	return warehousev1.NewStatementServiceClient(connection), found.GetEpoch(), nil
+	return warehousev1.NewStatementServiceClient(found.connection), found.epoch, nil
+}
+
+func (r *Router) locate(ctx context.Context, session string) (place, error) {
+	bootID, ok := warehousev1.Owner(session)
+	if !ok {
+		return place{}, warehousev1.SessionNotFound(session)
+	}
+	found, err := r.compute.FindReplica(ctx, &metastorev1.FindReplicaRequest{BootId: bootID})
+	if fault.Is(err, fault.NotFound) {
+		return place{}, warehousev1.SessionNotFound(session)
+	} else if err != nil {
+		return place{}, err
+	}
+	connection, err := r.dialer.Dial(found.GetReplica().GetAddress())
+	return place{connection, found.GetEpoch()}, err
 }
 
 // Any gives a replica for a call that runs no statement, and so starts no SQL warehouse.

@@ -58,7 +58,7 @@ func (a *api) query(c *gin.Context, from caller) (*reply, error) {
 
 // execute starts a statement on the replica of the request's session.
 func (a *api) execute(ctx context.Context, request *warehousev1.ExecuteRequest) (held, error) {
-	replica, epoch, err := a.replicas.OfSession(ctx, request.GetSessionId())
+	replica, epoch, err := a.replicas.OfBusySession(ctx, request.GetSessionId())
 	if err != nil {
 		return held{}, err
 	}
