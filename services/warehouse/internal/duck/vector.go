@@ -168,8 +168,10 @@ func widen[T int16 | int32 | int64](c *column) []byte {
 // a long one is pointed to by the last eight.
 type cString struct {
 	length uint32
-	inline [12]byte
+	inline [inlineBytes]byte
 }
+
+const inlineBytes = 12
 
 func (s *cString) bytes() []byte {
 	if int(s.length) <= len(s.inline) {
@@ -183,13 +185,20 @@ func (c *column) strings() (*array.Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := make([]byte, 0, total)
+	// A short string is copied with its padding, which needs no call. The next string overwrites that.
+	text, end := make([]byte, total+inlineBytes), 0
 	for i := range c.count {
 		if row := c.row(i); row != absent {
-			text = append(text, at[cString](c.values, row).bytes()...)
+			value := at[cString](c.values, row)
+			if value.length <= inlineBytes {
+				*(*[inlineBytes]byte)(text[end:]) = value.inline
+			} else {
+				copy(text[end:], value.bytes())
+			}
+			end += int(value.length)
 		}
 	}
-	return c.data(nil, offsets, text), nil
+	return c.data(nil, offsets, text[:total:total]), nil
 }
 
 // offsets builds Arrow's offsets for values of the given lengths.

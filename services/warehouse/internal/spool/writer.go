@@ -63,7 +63,7 @@ func (w *Writer) Write(batch arrow.RecordBatch) error {
 		if allowed == 0 {
 			return ErrByteLimit
 		}
-		count := rowsWithin(batch, from, allowed, ChunkBytes-w.filled)
+		count := rowsWithin(batch, from, allowed, w.chunkBytes()-w.filled)
 		if len(w.pending) > 0 && (count == 0 || int64(len(w.pending))*batch.NumCols() >= mostArrays) {
 			if err := w.endChunk(); err != nil {
 				return err
@@ -75,6 +75,15 @@ func (w *Writer) Write(batch arrow.RecordBatch) error {
 		from += count
 	}
 	return nil
+}
+
+// chunkBytes is smaller for Snowflake's drivers, which decode several chunks at once.
+// Then, too, most of a short result is narrowed while DuckDB is still reading the rest.
+func (w *Writer) chunkBytes() int64 {
+	if w.Narrow {
+		return ChunkBytes / 2
+	}
+	return ChunkBytes
 }
 
 func (w *Writer) add(batch arrow.RecordBatch, from, count int64) {

@@ -40,6 +40,9 @@ var jsonEscapes = func() (escapes [256]string) {
 
 // AppendJSONString appends text in quotes, escaped as JSON.
 func AppendJSONString(out, text []byte) []byte {
+	if isPlainASCII(text) {
+		return append(append(append(out, '"'), text...), '"')
+	}
 	if !utf8.Valid(text) {
 		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
 	}
@@ -52,6 +55,15 @@ func AppendJSONString(out, text []byte) []byte {
 		}
 	}
 	return append(append(out, text[copied:]...), '"')
+}
+
+func isPlainASCII(text []byte) bool {
+	for _, char := range text {
+		if char < ' ' || char >= utf8.RuneSelf || char == '"' || char == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 // appendCSV appends a CSV field. NULL is a bare null.
