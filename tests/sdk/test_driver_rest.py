@@ -72,6 +72,10 @@ def test_what_jdbc_sends(w, warehouse_id):
     assert reply["result"]["data_array"] == [["ab"]]
     assert "result_compression" not in reply["manifest"]
     assert do("GET", f"{base}/statements/{reply['statement_id']}/status") == {"state": "SUCCEEDED"}
+
+    large = {"statement": "SELECT id FROM range(1200000)", "parameters": [], "format": "ARROW_STREAM"}
+    links = do("POST", f"{base}/statements/", body=body | large)["result"]["external_links"]
+    assert len(links) > 1 and sum(link["row_count"] for link in links) == 1200000
     do("DELETE", f"{base}/sessions/{session}")
 
 

@@ -31,6 +31,9 @@ type result struct {
 	columns   []types.Field
 	chunks    []*warehousev1.Chunk
 	sizes     map[int]int64 // of the chunks that have been measured
+	// allLinks puts the links of the later chunks in a reply too. Given them one at a time,
+	// Node's driver sometimes ends before the last chunk, and reports no error.
+	allLinks bool
 }
 
 func newResult(request *http.Request, replica replicas.Client, statement *warehousev1.Statement) (*result, error) {
@@ -39,7 +42,7 @@ func newResult(request *http.Request, replica replicas.Client, statement *wareho
 		statement: statement, chunks: statement.GetResult().GetChunks(), sizes: map[int]int64{},
 	}
 	if r.disposition == eitherWay && (len(r.chunks) > 1 || len(r.chunks) == 1 && r.chunks[0].GetByteCount() > maxInline) {
-		r.disposition = externalLinks
+		r.disposition, r.allLinks = externalLinks, r.format == arrowStream
 	} else if r.disposition == eitherWay && r.format == jsonArray {
 		r.disposition = inline
 	}
@@ -53,22 +56,37 @@ type place struct {
 	NextLink  string `json:"next_chunk_internal_link,omitempty"`
 }
 
-// writeData writes the API's ResultData for a chunk: its rows, or a link to them.
-func (r *result) writeData(w io.Writer, index int) (err error) {
+func (r *result) place(index int) place {
 	at := place{chunkInfo: r.chunkInfo(index)}
 	if next := index + 1; next < len(r.chunks) {
 		at.NextIndex, at.NextLink = next, fmt.Sprintf("%s/%s/result/chunks/%d", apiPath, r.statement.GetId(), next)
 	}
-	if r.disposition == inline {
-		return writeJSONWith(w, at, "data_array", func() error { return r.writeRows(w, index) })
+	return at
+}
+
+// writeData writes the API's ResultData for a chunk: its rows, or a link to them.
+func (r *result) writeData(w io.Writer, index int) error {
+	switch r.disposition {
+	case inline:
+		return writeJSONWith(w, r.place(index), "data_array", func() error { return r.writeRows(w, index) })
+	case eitherWay:
+		return writeJSONWith(w, r.place(index), "attachment", func() error { return r.writeAttachment(w, index) })
 	}
-	if at.ByteCount, err = r.size(index); err != nil {
-		return err
+	end := index + 1
+	if r.allLinks {
+		end = len(r.chunks)
 	}
-	if r.disposition == eitherWay {
-		return writeJSONWith(w, at, "attachment", func() error { return r.writeAttachment(w, index) })
+	var links []externalLink
+	for ; index < end; index++ {
+		size, err := r.size(index)
+		if err != nil {
+			return err
+		}
+		at := r.place(index)
+		at.ByteCount = size
+		links = append(links, r.link(at))
 	}
-	return writeJSON(w, map[string][]externalLink{"external_links": {r.link(at)}})
+	return writeJSON(w, map[string][]externalLink{"external_links": links})
 }
 
 // writeAttachment writes what a link would lead to, as a JSON string in base64.
