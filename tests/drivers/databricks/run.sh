@@ -27,7 +27,7 @@ run() {
 			-cp "$scratch/$1.classes:$jars" Suite
 		;;
 	go) DATABRICKS_LOG_LEVEL=disabled GOWORK=off go -C go test -vet=off -count=1 . ;;
-	node*) TZ=UTC node --test-reporter=spec --test-force-exit node.test.mjs ;;
+	node*) for file in node*.test.mjs; do TZ=UTC node --test-reporter=spec --test-force-exit "$file"; done ;;
 	esac
 }
 

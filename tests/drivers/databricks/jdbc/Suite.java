@@ -44,6 +44,9 @@ public final class Suite {
     passed &= passes("keys", JdbcOnly::keys);
     passed &= passes("limits", JdbcOnly::limits);
     passed &= passes("SQL state", JdbcOnly::sqlState);
+    passed &= passes("tables and columns", Listings::tables);
+    passed &= passes("routines", Listings::routines);
+    passed &= passes("volumes", Volumes::transfer);
     System.exit(passed ? 0 : 1);
   }
 
