@@ -7,7 +7,7 @@ VENV := .venv
 TOOLS := .tools/bin
 export PATH := $(CURDIR)/$(TOOLS):$(PATH)
 
-.PHONY: build web run test-web test-mcp lint-web test test-go test-process test-sdk test-all test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-compose bench generate clean
+.PHONY: build web run test-web test-mcp lint-web test test-go test-process test-sdk test-all test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-dbt-adapter test-compose bench generate clean
 .PHONY: lint lint-drivers lint-go lint-proto lint-python lint-shell
 
 build: web
@@ -96,7 +96,11 @@ tests/drivers/%/node_modules/.package-lock.json: tests/drivers/%/package-lock.js
 DBT_VENV := .tools/dbt
 
 test-dbt: build $(DBT_VENV)/requirements.done
-	$(DBT_VENV)/bin/python -m pytest -q tests/dbt $(ARGS)
+	$(DBT_VENV)/bin/python -m pytest -q --ignore tests/dbt/adapter tests/dbt $(ARGS)
+
+# dbt's own tests of an adapter take minutes, so CI does not run them.
+test-dbt-adapter: build $(DBT_VENV)/requirements.done
+	$(DBT_VENV)/bin/python -m pytest -q -p dbt.tests.fixtures.project tests/dbt/adapter $(ARGS)
 
 test-compose: build $(VENV)/requirements.done
 	scripts/with-docker.sh scripts/test-compose.sh

@@ -21,7 +21,10 @@ def isolate_dbt():
 
 
 def databricks_target(server):
-    """Gives a profile's target, and the variables that make dbt trust the server's certificate."""
+    """Gives a profile's target, and the variables that make dbt trust the server's certificate.
+
+    It takes TLS, because with an http address dbt looks up a host named "http".
+    """
     authority = str(server.data_dir / "gateway" / "ca.pem")
     flags = ("--ca-cert", authority, "--catalog", CATALOG, "--schema", SCHEMA)
     profiles = yaml.safe_load(settings(server.url.replace("http:", "https:"), "dbt", *flags))
@@ -45,7 +48,8 @@ def write_databricks_profile(project, server, monkeypatch):
 
 def dbt(*arguments):
     outcome = dbtRunner().invoke(list(arguments))
-    assert outcome.exception is None
+    if outcome.exception:
+        raise outcome.exception
     return outcome
 
 

@@ -13,7 +13,9 @@ import (
 func (t *Table) Information() string {
 	var text strings.Builder
 	for _, d := range slices.Concat(t.nameDetails(), t.details()) {
-		fmt.Fprintf(&text, "%s: %s\n", d.label, d.text)
+		if d.label != "Comment" {
+			fmt.Fprintf(&text, "%s: %s\n", d.label, d.text)
+		}
 	}
 	if t.Snapshot != nil {
 		_, bytes := t.Snapshot.Size()
@@ -21,6 +23,10 @@ func (t *Table) Information() string {
 	}
 	if names := t.PartitionColumns(); len(names) > 0 {
 		fmt.Fprintf(&text, "Partition Columns: [%s]\n", quotedList(names))
+	}
+	// dbt takes for the comment all that stands between its label and the last one.
+	if comment := t.Comment(); comment != "" {
+		fmt.Fprintf(&text, "Comment: %s\n", comment)
 	}
 	text.WriteString("Schema: root\n")
 	writeTree(&text, " |", types.Struct(t.Columns...))

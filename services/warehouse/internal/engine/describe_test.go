@@ -89,7 +89,6 @@ Created Time: ?
 Last Access: UNKNOWN
 Created By: Spark
 Type: MANAGED
-Comment: note
 Location: ?
 Provider: delta
 Owner: admin@tarn.local
@@ -97,6 +96,7 @@ Is_managed_location: true
 Table Properties: [delta.minReaderVersion=1,delta.minWriterVersion=2,k=v]
 Statistics: ?
 Partition Columns: ['p']
+Comment: note
 Schema: root
  |-- id: long (nullable = true)
  |-- p: integer (nullable = true)`)
