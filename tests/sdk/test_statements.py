@@ -402,7 +402,9 @@ def test_results_end_with_a_reset_or_the_process(tmp_path):
     def submit(server):
         w = connect(server.url)
         warehouse = next(iter(w.warehouses.list())).id
-        return w.statement_execution.execute_statement(padded(20_000), warehouse, wait_timeout="50s").statement_id
+        text = "SELECT repeat('x', 1000) FROM range(60000)"  # more than stays in memory
+        options = {"wait_timeout": "50s", "disposition": Disposition.EXTERNAL_LINKS, "format": Format.ARROW_STREAM}
+        return w.statement_execution.execute_statement(text, warehouse, **options).statement_id
 
     def spooled():
         return len(list(tmp_path.glob("data/warehouse/replicas/*/*.result")))
