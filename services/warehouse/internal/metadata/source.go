@@ -128,7 +128,7 @@ func (s Source) relations(in scope, matches namepattern.Matcher) ([]relation, er
 }
 
 func kindOf(record *metastorev1.Table) string {
-	if record.GetKind() == metastorev1.TableKind_TABLE_KIND_VIEW {
+	if kind := record.GetKind(); kind == metastorev1.TableKind_TABLE_KIND_VIEW || kind == metastorev1.TableKind_TABLE_KIND_MATERIALIZED_VIEW {
 		return viewType
 	}
 	return tableType

@@ -72,6 +72,10 @@ SHOW KEYS IN CATALOG shop IN SCHEMA sales IN TABLE missing;
 --> ERROR TABLE_OR_VIEW_NOT_FOUND
 SHOW KEYS IN CATALOG shop;
 --> ERROR PARSE_SYNTAX_ERROR at 1:25
+CREATE MATERIALIZED VIEW shop.sales.kept COMMENT 'stored' AS SELECT 1 AS n;
+SHOW TABLES IN CATALOG shop LIKE 'kept';
+--> namespace STRING | tableName STRING | isTemporary BOOLEAN | information STRING | catalogName STRING | tableType STRING | remarks STRING
+--> "sales" | "kept" | false | NULL | "shop" | "VIEW" | "stored"
 SET CATALOG `shop`;
 SHOW TABLES IN catalog;
 --> database STRING | tableName STRING | isTemporary BOOLEAN
