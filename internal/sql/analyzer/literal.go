@@ -104,11 +104,15 @@ func (a *Analyzer) findParameter(marker *syntax.Parameter) Parameter {
 	if i := slices.IndexFunc(given, func(p Parameter) bool { return p.Name == marker.Name }); i >= 0 && marker.Name != "" {
 		return given[i]
 	}
-	name := marker.Name
-	if name == "" {
-		name = "_" + strconv.Itoa(marker.Index+1)
+	panic(errorAt(marker, sqlerr.UnboundParameter, "Found the unbound parameter: %s. Please give it a value.", markerName(marker)))
+}
+
+// markerName is how an error names a marker.
+func markerName(marker *syntax.Parameter) string {
+	if marker.Name == "" {
+		return "_" + strconv.Itoa(marker.Index+1)
 	}
-	panic(errorAt(marker, sqlerr.UnboundParameter, "Found the unbound parameter: %s. Please give it a value.", name))
+	return marker.Name
 }
 
 func (a *Analyzer) parameter(marker *syntax.Parameter) plan.Expr {
@@ -116,12 +120,15 @@ func (a *Analyzer) parameter(marker *syntax.Parameter) plan.Expr {
 }
 
 func parameterType(marker *syntax.Parameter, given Parameter) types.Type {
-	if given.Type == "" {
+	switch given.Type { // JDBC's driver names types as the REST API does: NULL for VOID, and CHAR without a length.
+	case "", "CHAR":
 		return types.String
+	case "NULL":
+		return types.Null
 	}
 	t, err := syntax.ParseType(given.Type)
 	if err != nil {
-		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_DATA_TYPE"), "The parameter %s has the invalid type %s.", given.Name, given.Type))
+		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_DATA_TYPE"), "The parameter %s has the invalid type %s.", markerName(marker), given.Type))
 	}
 	return t
 }
@@ -131,14 +138,13 @@ func (a *Analyzer) bindNested(marker *syntax.Parameter, given Parameter) plan.Ex
 	word, _, isSpelledOut := strings.Cut(given.Type, "<")
 	maker := strings.ToLower(strings.TrimSpace(word))
 	if !slices.Contains([]string{"array", "map", "struct"}, maker) {
-		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_DATA_TYPE"), "The parameter %s has members, but its type is %s.", given.Name, given.Type))
+		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_DATA_TYPE"), "The parameter %s has members, but its type is %s.", markerName(marker), given.Type))
 	}
 	var args []plan.Expr
 	for i, member := range given.Members {
 		if maker == "struct" {
 			args = append(args, plan.String("col"+strconv.Itoa(i+1)))
 		}
-		member.Name = given.Name
 		args = append(args, a.bind(marker, member))
 	}
 	if maker == "struct" {
@@ -151,7 +157,7 @@ func (a *Analyzer) bindNested(marker *syntax.Parameter, given Parameter) plan.Ex
 	t := parameterType(marker, given)
 	if !a.env.CanCast(value.Type(), t) {
 		panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_VALUE_FOR_DATA_TYPE"),
-			"The parameter %s is %s, which cannot be cast to %s.", given.Name, value.Type(), t))
+			"The parameter %s is %s, which cannot be cast to %s.", markerName(marker), value.Type(), t))
 	}
 	return a.env.Cast(value, t)
 }
@@ -176,7 +182,7 @@ func (a *Analyzer) bind(marker *syntax.Parameter, given Parameter) plan.Expr {
 		return literal
 	}
 	panic(errorAt(marker, sqlerr.InvalidMarkerValue.Sub("INVALID_VALUE_FOR_DATA_TYPE"),
-		"The value '%s' of the parameter %s cannot be cast to %s because it is malformed.", *given.Value, given.Name, t))
+		"The value '%s' of the parameter %s cannot be cast to %s because it is malformed.", *given.Value, markerName(marker), t))
 }
 
 func (a *Analyzer) parameterValue(text, typeText string, t types.Type) (plan.Expr, bool) {

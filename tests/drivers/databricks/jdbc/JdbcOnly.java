@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.List;
 
 /** What JDBC has and the other drivers lack. */
@@ -22,6 +23,21 @@ final class JdbcOnly {
       Suite.expect(insert.executeBatch(), new int[] {1, 1, 1});
     }
     Suite.expect(value(connection, "SELECT concat_ws(' ', sum(n), count(label), max(label)) FROM batched"), "6 2 it's 3");
+  }
+
+  static void declaredTypes(Connection connection) throws SQLException {
+    int[] types = {
+      Types.BIT, Types.BOOLEAN, Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.REAL, Types.FLOAT, Types.DOUBLE,
+      Types.NUMERIC, Types.DECIMAL, Types.CHAR, Types.VARCHAR, Types.BINARY, Types.DATE, Types.TIMESTAMP
+    };
+    try (PreparedStatement statement = connection.prepareStatement("SELECT CAST(? AS STRING) AS v")) {
+      for (int type : types) {
+        statement.setNull(1, type);
+        Suite.expect(Values.rows(statement.executeQuery(), List.of("v")).toString(), "[[null]]");
+      }
+      statement.setObject(1, "ab", Types.CHAR);
+      Suite.expect(Values.rows(statement.executeQuery(), List.of("v")), List.of(List.of("ab")));
+    }
   }
 
   static void namespace(Connection connection) throws SQLException {

@@ -40,6 +40,7 @@ public final class Suite {
       });
     }
     passed &= passes("batch", JdbcOnly::batch);
+    passed &= passes("declared types", JdbcOnly::declaredTypes);
     passed &= passes("namespace", JdbcOnly::namespace);
     passed &= passes("keys", JdbcOnly::keys);
     passed &= passes("limits", JdbcOnly::limits);

@@ -93,6 +93,8 @@ func (a api) cancel(c *gin.Context) (any, error) {
 	var body struct {
 		// Some clients repeat the id that is in the path.
 		StatementID string `json:"statement_id"`
+		// JDBC's driver spells it so.
+		CamelCaseID string `json:"statementId"`
 	}
 	if err := rest.Decode(c, &body); err != nil {
 		return nil, err
