@@ -132,6 +132,9 @@ func (a api) listRuns(c *gin.Context) (any, error) {
 
 func (a api) describeRun(c *gin.Context, run *schedulerv1.Run) object {
 	described := messages.Write(run)
+	if run.GetJobId() == 0 { // Databricks gives a submitted run a job id too, and Airflow's deferrable operators read it.
+		described["job_id"] = 0
+	}
 	described["run_page_url"] = runPageURL(c, run.GetJobId(), run.GetRunId())
 	for name, attempts := range map[string][]*schedulerv1.RunTask{"tasks": run.GetTasks(), "iterations": run.GetIterations()} {
 		if len(attempts) > 0 {
