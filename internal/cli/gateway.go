@@ -106,16 +106,17 @@ func (p *process) printBanner(to io.Writer, port, caFile string) {
 		reachable = "localhost"
 	}
 	address := net.JoinHostPort(reachable, port)
-	shell := "tarn sql"
+	urlFlag := ""
 	if address != "localhost:8000" {
-		shell += " --url http://" + address
+		urlFlag = " --url http://" + address
 	}
 
 	say(to, "Tarn %s is listening on http://%s\n\n", buildVersion(), net.JoinHostPort(p.host, port))
 	say(to, "  Browser http://%s\n", address)
 	say(to, "  Python  WorkspaceClient(host=\"http://%s\", token=\"any\")\n", address)
 	say(to, "          snowflake.connector.connect(host=%q, port=%s, protocol=\"http\", account=\"any\", user=\"any\", password=\"any\")\n", reachable, port)
-	say(to, "  Shell   %s\n", shell)
+	say(to, "  Shell   tarn sql%s\n", urlFlag)
+	say(to, "  Others  tarn connect%s\n", urlFlag)
 	say(to, "  MCP     http://%s/mcp\n", address)
 	if !p.readOnly {
 		say(to, "  Jupyter http://%s/jupyter/\n", address)
