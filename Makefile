@@ -116,7 +116,7 @@ lint-web: $(WEB_PACKAGES)
 lint-drivers: $(WEB_PACKAGES) .tools/jdbc/gson.jar
 	web/node_modules/.bin/eslint --max-warnings 0 --config web/eslint.config.js tests/drivers
 	web/node_modules/.bin/prettier --config web/.prettierrc.json --check tests/drivers/*/*.mjs
-	javac -Xlint:all,-classfile -Werror -d .tools/jdbc -cp .tools/jdbc/gson.jar tests/drivers/snowflake/*.java tests/drivers/databricks/jdbc/*.java
+	javac -encoding UTF-8 -Xlint:all,-classfile -Werror -d .tools/jdbc -cp .tools/jdbc/gson.jar tests/drivers/snowflake/*.java tests/drivers/databricks/jdbc/*.java
 
 lint-go: $(TOOLS)/golangci-lint
 	go vet ./... ./tests/process/... ./tests/snowflake/...

@@ -21,9 +21,13 @@ SCRIPTS = {
 
 
 def airflow(*arguments):
-    dags = {"AIRFLOW__CORE__DAGS_FOLDER": str(Path(__file__).parent / "dags"), "AIRFLOW__CORE__LOAD_EXAMPLES": "false"}
+    env = os.environ | {
+        "AIRFLOW__CORE__DAGS_FOLDER": str(Path(__file__).parent / "dags"),
+        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
+        "PYTHONDONTWRITEBYTECODE": "",  # Compiling Airflow for each command would take longer than the DAG.
+    }
     command = [sys.executable, "-m", "airflow", *arguments]
-    return subprocess.run(command, env=os.environ | dags, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.run(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
 @pytest.fixture(scope="module")

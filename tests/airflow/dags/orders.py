@@ -11,6 +11,7 @@ from airflow.providers.databricks.sensors.databricks_sql import DatabricksSqlSen
 from airflow.sdk import DAG, chain
 
 IN_SHOP = {"catalog": "main", "schema": "shop"}
+AT_ONCE = {"sql_warehouse_name": "For Airflow", "timeout": 0, **IN_SHOP}
 QUICK = {"polling_period_seconds": 1}
 
 
@@ -46,10 +47,8 @@ with DAG("orders"):
         ),
         copy("copy"),
         copy("copy_again"),
-        DatabricksSqlSensor(task_id="has_rows", sql="SELECT 1 FROM orders WHERE id = 3", timeout=0, **IN_SHOP),
-        DatabricksPartitionSensor(
-            task_id="has_tea", table_name="orders", partitions={"item": "tea"}, timeout=0, **IN_SHOP
-        ),
+        DatabricksSqlSensor(task_id="has_rows", sql="SELECT 1 FROM orders WHERE id = 3", **AT_ONCE),
+        DatabricksPartitionSensor(task_id="has_tea", table_name="orders", partitions={"item": "tea"}, **AT_ONCE),
         submit("total", "/Shared/total.sql"),
         DatabricksRunNowOperator(task_id="stamp", job_name="stamp", job_parameters={"day": "{{ ds }}"}, **QUICK),
         submit("deferred", "/Shared/deferred.sql", deferrable=True),

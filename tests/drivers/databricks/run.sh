@@ -22,7 +22,7 @@ run() {
 	"$tarn" sql -e "CREATE SCHEMA main.$SUITE_SCHEMA" 
 	case $1 in
 	jdbc*)
-		javac -d "$scratch/$1.classes" -cp "$jars" jdbc/*.java
+		javac -J-XX:TieredStopAtLevel=1 -nowarn -encoding UTF-8 -d "$scratch/$1.classes" -cp "$jars" jdbc/*.java
 		java -XX:TieredStopAtLevel=1 -Duser.home="$scratch" -Duser.timezone=UTC --add-opens=java.base/java.nio=ALL-UNNAMED \
 			-cp "$scratch/$1.classes:$jars" Suite
 		;;
