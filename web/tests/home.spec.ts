@@ -40,8 +40,9 @@ test("Connect shows each client's snippet as the server wrote it", async ({ page
   await checkView(page, "connect");
 
   const { snippets } = await tarn.api("GET", `/_tarn/connect?warehouse_id=${id}`);
+  const clients = page.getByRole("navigation", { name: "Clients" });
   for (const snippet of snippets) {
-    await page.getByRole("navigation", { name: "Clients" }).getByRole("link", { name: snippet.title }).press("Enter");
+    await clients.getByRole("link", { name: snippet.title, exact: true }).press("Enter");
     await expect.poll(() => code.textContent()).toBe(snippet.code.trimEnd());
   }
 });
