@@ -29,6 +29,7 @@ def databricks_target(server):
     flags = ("--ca-cert", authority, "--catalog", CATALOG, "--schema", SCHEMA)
     profiles = yaml.safe_load(settings(server.url.replace("http:", "https:"), "dbt", *flags))
     target = profiles["tarn"]["outputs"]["local"]
+    assert target["host"].startswith("127.0.0.1:")
     return target, {"SSL_CERT_FILE": authority, "REQUESTS_CA_BUNDLE": authority}
 
 

@@ -38,8 +38,13 @@ func (t tree) findSecurable(on *metastorev1.Securable) (*object, error) {
 }
 
 func (o *object) target() privilege.Target {
-	if o.isView() {
+	switch {
+	case o.isView():
 		return privilege.View
+	case o.definition == metastorev1.TableKind_TABLE_KIND_MATERIALIZED_VIEW.String():
+		return privilege.MaterializedView
+	case o.definition == metastorev1.TableKind_TABLE_KIND_STREAMING_TABLE.String():
+		return privilege.StreamingTable
 	}
 	return privilege.Target(strings.ToUpper(string(o.kind)))
 }

@@ -225,3 +225,18 @@ CREATE OR REPLACE VIEW recent AS SELECT 2 AS id;
 
 SHOW GRANTS analysts ON recent;
 --> Principal STRING | ActionType STRING | ObjectType STRING | ObjectKey STRING
+
+CREATE MATERIALIZED VIEW counted AS SELECT count(*) AS n FROM share;
+
+GRANT SELECT, REFRESH ON MATERIALIZED VIEW counted TO analysts;
+
+SHOW GRANTS analysts ON counted;
+--> Principal STRING | ActionType STRING | ObjectType STRING | ObjectKey STRING
+--> "analysts" | "REFRESH" | "TABLE" | "shop.sales.counted"
+--> "analysts" | "SELECT" | "TABLE" | "shop.sales.counted"
+
+GRANT MODIFY ON counted TO analysts;
+--> ERROR PRIVILEGE_NOT_APPLICABLE_TO_ENTITY
+
+GRANT REFRESH ON share TO analysts;
+--> ERROR PRIVILEGE_NOT_APPLICABLE_TO_ENTITY
