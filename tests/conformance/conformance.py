@@ -3,7 +3,8 @@
     conformance.py --url http://127.0.0.1:8000 --floor 0.95 cases/*.jsonl
 
 Exits with 0 when the share of passing cases reaches the floor, 1 when it does not, and 2
-when the cases could not be run at all. Needs only the standard library of Python 3.11.
+when the cases could not be run at all. Needs only the standard library of Python 3.11, and with
+--connector, databricks-sql-connector and pyarrow.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -239,6 +240,9 @@ class Workspace:
         self.connection = connect(parts.netloc, timeout=TIMEOUT_SECONDS)
         self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
+    def close(self) -> None:
+        self.connection.close()
+
     def call(self, method: str, path: str, body: Json | None = None) -> Json:
         payload = None if body is None else json.dumps(body).encode()
         try:
@@ -355,11 +359,20 @@ def load_cases(paths: Sequence[Path], prefix: str) -> list[Json]:
     return cases
 
 
+def open_workspace(url: str, token: str, through_connector: bool) -> Workspace:
+    if not through_connector:
+        return Workspace(url, token)
+    from through_connector import ConnectorWorkspace
+
+    return ConnectorWorkspace(url, token)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="+", type=Path, help="case files (JSON Lines)")
     parser.add_argument("--url", required=True, help="the workspace to check")
     parser.add_argument("--token", default="conformance", help="bearer token")
+    parser.add_argument("--connector", action="store_true", help="send statements through the Python SQL connector")
     parser.add_argument("--only", default="", metavar="PREFIX", help="run ids with this prefix")
     parser.add_argument("--failures", action="store_true", help="explain each failure")
     parser.add_argument("--floor", type=float, default=1.0, help="share of cases that must pass (default: 1)")
@@ -377,9 +390,9 @@ def main() -> int:
     passed: Counter[str] = Counter()
     try:
         cases = load_cases(args.files, args.only)
-        workspace = Workspace(args.url, args.token)
+        workspace = open_workspace(args.url, args.token, args.connector)
         warehouse = workspace.first_warehouse()
-        with workspace.scratch_catalog() as catalog:
+        with closing(workspace), workspace.scratch_catalog() as catalog:
             runner = Runner(workspace, warehouse, catalog, args.values_only)
             for case in cases:
                 group = case["id"].partition("/")[0]
@@ -401,4 +414,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    sys.modules["conformance"] = sys.modules[__name__]  # So that through_connector raises this module's errors.
     sys.exit(main())

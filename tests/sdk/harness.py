@@ -53,11 +53,11 @@ class Server:
 
 
 @contextmanager
-def running(folder: Path, *flags: str) -> Iterator[Server]:
+def running(folder: Path, *flags: str, port: int = 0) -> Iterator[Server]:
     """Runs `tarn up` with its data and log in `folder`, and expects it to stop cleanly."""
     if not BINARY.exists():
         raise RuntimeError(f"{BINARY} is missing: run `make build`")
-    port, data_dir, log = free_port(), folder.resolve() / "data", folder / "tarn.log"
+    port, data_dir, log = port or free_port(), folder.resolve() / "data", folder / "tarn.log"
     command = [str(BINARY), "up", "--port", str(port), "--data-dir", str(data_dir), *flags]
     with log.open("ab") as output:
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
