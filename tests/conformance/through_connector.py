@@ -60,7 +60,11 @@ class ConnectorWorkspace(Workspace):
     def session_on(self, warehouse: str) -> Connection:
         if self.session is None:
             path = f"/sql/1.0/warehouses/{warehouse}"
-            options = {"_connection_uri": self.url + path, "enable_telemetry": False}
+            options = {
+                "_connection_uri": self.url + path,
+                "enable_telemetry": False,
+                "_retry_stop_after_attempts_count": 1,
+            }
             self.session = connect(self.url, path, self.token, **options)
         return self.session
 

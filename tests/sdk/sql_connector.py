@@ -50,7 +50,8 @@ def open_session(url: str, path: str | None = None, **options: Any) -> Connectio
     """Connects to the first warehouse, or to another HTTP path."""
     if path:
         options |= {"http_path": path, "_connection_uri": url + path}
-    return sql.connect(**(printed_settings(url) | options))
+    # Or a server that has died would be tried for a quarter of an hour.
+    return sql.connect(**(printed_settings(url) | options), _retry_stop_after_attempts_count=1)
 
 
 def rows(cursor: Cursor, text: str, values: Any = None) -> list[tuple[Any, ...]]:

@@ -118,6 +118,10 @@ def test_lists_and_dicts_are_parameters(cursor, value, kind, text):
     assert rows(cursor, "SELECT typeof(:v), CAST(:v AS STRING)", {"v": value}) == [(kind, text)]
 
 
+def test_a_column_is_named_after_its_list(cursor):
+    assert cursor.execute("SELECT ?", [[{"a": 1}]]).description[0][0] == "array(map(a, 1))"
+
+
 def test_a_list_is_written_to_a_table(cursor):
     cursor.execute("CREATE TABLE tagged (tags ARRAY<STRING>, counts MAP<STRING, BIGINT>)")
     cursor.executemany("INSERT INTO tagged VALUES (?, ?)", [[["a", "b"], {"a": 1}], [[], {}]])

@@ -162,6 +162,19 @@ func (a *Analyzer) bindNested(marker *syntax.Parameter, given Parameter) plan.Ex
 	return a.env.Cast(value, t)
 }
 
+// spellParameter does not build a nested value, because an error in building one spells it.
+func (a *Analyzer) spellParameter(marker *syntax.Parameter, given Parameter) string {
+	if !given.Nested {
+		return a.spellLiteral(a.bind(marker, given))
+	}
+	members := make([]string, len(given.Members))
+	for i, member := range given.Members {
+		members[i] = a.spellParameter(marker, member)
+	}
+	word, _, _ := strings.Cut(given.Type, "<")
+	return strings.ToLower(word) + "(" + strings.Join(members, ", ") + ")"
+}
+
 func (a *Analyzer) bind(marker *syntax.Parameter, given Parameter) plan.Expr {
 	if given.Computed != nil {
 		return given.Computed

@@ -69,8 +69,10 @@ func (a *Analyzer) spell(e syntax.Expr) string {
 	switch e := e.(type) {
 	case *syntax.Name:
 		return a.ownName(e)
-	case *syntax.Literal, *syntax.Interval, *syntax.Parameter:
+	case *syntax.Literal, *syntax.Interval:
 		return a.spellLiteral(a.expr(e, nil))
+	case *syntax.Parameter:
+		return a.spellParameter(e, a.findParameter(e))
 	case *syntax.Unary:
 		if e.Op == syntax.BitNot {
 			return "~" + a.spell(e.Operand)
