@@ -12,9 +12,9 @@ from typing import Any
 
 from databricks import sql
 from databricks.sdk import WorkspaceClient
-from databricks.sql import parameters
 from databricks.sql.client import Connection, Cursor
 from databricks.sql.exc import DatabaseError
+from databricks.sql.parameters import native
 from harness import ROOT, settings
 
 Json = dict[str, Any]
@@ -26,11 +26,11 @@ PATIENCE_SECONDS = 60
 MAKERS: dict[str, Callable[[Any], Any]] = {
     "VOID": lambda _: None,
     "BOOLEAN": lambda text: text == "true",
-    "TINYINT": lambda text: parameters.TinyIntParameter(int(text)),
-    "SMALLINT": lambda text: parameters.SmallIntParameter(int(text)),
+    "TINYINT": lambda text: native.TinyIntParameter(int(text)),
+    "SMALLINT": lambda text: native.SmallIntParameter(int(text)),
     "INT": int,
     "BIGINT": int,
-    "FLOAT": lambda text: parameters.FloatParameter(float(text)),
+    "FLOAT": lambda text: native.FloatParameter(float(text)),
     "DOUBLE": float,
     "DECIMAL": Decimal,
     "STRING": str,
