@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from databricks import sql
 from databricks.sql.client import Connection
+from sql_connector import open_session
 
 MODES: dict[str, dict[str, Any]] = {
     "thrift": {},
@@ -20,7 +21,7 @@ def open_in(mode: str, url: str, warehouse_id: str, schema: str, **options: Any)
     catalog_name, schema_name = schema.split(".")
     settings = {"catalog": catalog_name, "schema": schema_name, "enable_telemetry": False} | MODES[mode] | options
     if mode == "thrift":
-        return sql.connect(url, path, "any", _connection_uri=url + path, **settings)
+        return open_session(url, path, **settings)
     return sql.connect(f"{address.scheme}://{address.hostname}", path, "any", _port=address.port, **settings)
 
 

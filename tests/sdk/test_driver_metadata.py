@@ -1,4 +1,4 @@
-"""Thrift's metadata calls, through the Python SQL connector. Those that its cursor lacks go through its Thrift client."""
+"""Thrift's metadata calls, through the Python SQL connector's cursor, or else through its Thrift client."""
 
 import pytest
 from databricks.sql.exc import Error
