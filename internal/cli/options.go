@@ -40,6 +40,7 @@ type options struct {
 	sparkMaster  string
 	sparkConf    map[string]string
 	sparkHome    string
+	dbt          string
 
 	sparkDocker scheduler.DockerSettings
 	sparkIdle   time.Duration

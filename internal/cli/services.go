@@ -140,6 +140,7 @@ func openScheduler(ctx context.Context, p *process, s setting) (backend, error) 
 		SparkMaster: p.sparkMaster,
 		SparkConf:   p.sparkConf,
 		SparkHome:   p.sparkDir(),
+		Dbt:         p.dbt,
 		SparkIdle:   p.sparkIdle,
 		Docker:      p.sparkDocker,
 		ReadOnly:    p.readOnly,

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -46,6 +48,16 @@ func (o *options) addSpark(c command) {
 	o.addSparkHome(c)
 	o.addSparkMaster(c)
 	define(c, &o.sparkIdle, "spark-idle-timeout", "DURATION", "10m", parseTimeout, "how long a warm Spark waits for the next task")
+	define(c, &o.dbt, "dbt", "FILE", "", parseProgram, "dbt that runs dbt tasks (default: one installed from the task's libraries)")
+}
+
+// parseProgram finds a program by its path, or by its name on the PATH.
+func parseProgram(text string) (string, error) {
+	found, err := exec.LookPath(text)
+	if err != nil {
+		return "", errors.New("there is no such program")
+	}
+	return filepath.Abs(found)
 }
 
 func (o *options) addSparkHome(c command) {

@@ -29,6 +29,8 @@ type Definition struct {
 	Declared     bool          `json:"declared,omitempty"`
 	Expectations []Expectation `json:"expectations,omitempty"`
 	Schedule     Schedule      `json:"schedule,omitzero"`
+	// Scheduled is when ALTER last gave it a schedule.
+	Scheduled time.Time `json:"scheduled,omitzero"`
 
 	// Refreshed is when the last refresh that succeeded began, and Recomputed whether it wrote all rows anew.
 	Refreshed  time.Time `json:"refreshed"`

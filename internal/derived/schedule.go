@@ -30,15 +30,14 @@ var units = map[string]struct {
 	most   int
 }{"HOURS": {time.Hour, 72}, "DAYS": {24 * time.Hour, 31}, "WEEKS": {7 * 24 * time.Hour, 8}}
 
-// leastPause is also the pause of a trigger that gives none.
-const leastPause = 60
+const leastPauseSeconds = 60
 
 // Check refuses a schedule that Databricks would.
 func (s Schedule) Check() error {
 	switch {
 	case s.Unit != "" && (s.Every < 1 || s.Every > units[s.Unit].most):
 		return fault.Invalidf("A schedule in %s takes a number from 1 to %d, not %d.", s.Unit, units[s.Unit].most, s.Every)
-	case s.PauseSeconds != 0 && s.PauseSeconds < leastPause:
+	case s.PauseSeconds != 0 && s.PauseSeconds < leastPauseSeconds:
 		return fault.Invalidf("AT MOST EVERY takes an interval of at least 1 minute.")
 	case s.Zone == "":
 		return nil
@@ -52,11 +51,19 @@ func (s Schedule) Check() error {
 	return nil
 }
 
-// Next gives the earliest time for the refresh that follows one at the given time, if any does.
-func (s Schedule) Next(after time.Time) (time.Time, bool) {
+// IsDue reports whether the schedule lets a refresh follow the last one by now. A trigger also needs an update.
+func (d *Definition) IsDue(last, now time.Time) bool {
+	if d.Scheduled.After(last) {
+		last = d.Scheduled
+	}
+	next, found := d.Schedule.next(last)
+	return found && !next.After(now)
+}
+
+func (s Schedule) next(after time.Time) (time.Time, bool) {
 	switch {
 	case s.OnUpdate:
-		return after.Add(time.Duration(max(s.PauseSeconds, leastPause)) * time.Second), true
+		return after.Add(time.Duration(s.PauseSeconds) * time.Second), true
 	case s.Every > 0:
 		return after.Add(time.Duration(s.Every) * units[s.Unit].length), true
 	}

@@ -11,6 +11,7 @@ func jobTools() []tool {
 			name: "create_job", effect: adds, about: "Save a job. To run some Python once, use run_python_script.",
 			takes: []field{text("name", ""), list("tasks", `Tasks of Databricks' Jobs API, such as {"task_key": "load", "spark_python_task": {"python_file": "/Shared/load.py"}} `+
 				`or {"task_key": "report", "depends_on": [{"task_key": "load"}], "sql_task": {"warehouse_id": "ID", "file": {"path": "/Shared/report.sql"}}}. `+
+				`A dbt task is {"task_key": "build", "dbt_task": {"project_directory": "/Shared/shop", "commands": ["dbt build"], "warehouse_id": "ID"}}. `+
 				"A Python task that names no compute gets a cluster.", record("", ""))},
 			gives: []field{job}, run: createJob,
 		},
@@ -19,7 +20,8 @@ func jobTools() []tool {
 		{name: "delete_job", effect: destroys, finder: "list_jobs", about: "Delete a job.", takes: []field{job}, run: post(jobsRoute + "/delete")},
 		{
 			name: "run_job", effect: runsCode, openWorld: true, finder: "list_jobs", about: "Start a run of a job, without waiting for it. Follow it with get_run, and then call get_run_output.",
-			takes: []field{job, texts("python_params", "Arguments for Python tasks.").maybe(), dictionary("notebook_params", "Widget values for notebooks.", text("", "")).maybe()},
+			takes: []field{job, texts("python_params", "Arguments for Python tasks.").maybe(), dictionary("notebook_params", "Widget values for notebooks.", text("", "")).maybe(),
+				texts("dbt_commands", "Commands for dbt tasks, in place of their own.").maybe()},
 			gives: []field{run}, run: post(jobsRoute + "/run-now"),
 		},
 		{
@@ -31,7 +33,7 @@ func jobTools() []tool {
 			takes: []field{run},
 			gives: []field{
 				text("logs", ""), text("error", "").maybe(), text("error_trace", "").maybe(),
-				record("notebook_output", "").maybe(), record("sql_output", "").maybe(), record("metadata", "The task's run."),
+				record("notebook_output", "").maybe(), record("sql_output", "").maybe(), record("dbt_output", "").maybe(), record("metadata", "The task's run."),
 			},
 			run: getRunOutput,
 		},

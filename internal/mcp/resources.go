@@ -167,7 +167,7 @@ func runArguments(value string) object {
 
 func outputText(output object) string {
 	sections := []string{"state: " + textOf(at(output, "metadata", "state"))}
-	for _, key := range []string{"logs", "notebook_output", "sql_output", "error", "error_trace"} {
+	for _, key := range []string{"logs", "notebook_output", "sql_output", "dbt_output", "error", "error_trace"} {
 		if content := textOf(output[key]); content != "" {
 			sections = append(sections, key+":\n"+content)
 		}

@@ -9,6 +9,7 @@ import (
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	vaultv1 "tarn/proto/tarn/vault/v1"
 	"tarn/services/scheduler/internal/hooks"
+	"tarn/services/scheduler/internal/refreshes"
 	"tarn/services/scheduler/internal/snowtasks"
 	"tarn/services/scheduler/internal/triggers"
 	"tarn/services/scheduler/internal/webhooks"
@@ -18,6 +19,7 @@ import (
 type automation struct {
 	watcher      *triggers.Watcher
 	tasks        *snowtasks.Driver
+	refreshes    *refreshes.Driver
 	destinations *webhooks.Destinations
 	sender       *webhooks.Sender
 	// stopTriggers returns once none can fire any more.
@@ -33,6 +35,7 @@ func (s *Service) connectAutomation(cfg Config) {
 	s.watcher, s.stopTriggers = triggers.New(watched), func() {}
 	router := replicas.NewRouter(metastorev1.NewComputeServiceClient(cfg.Metastore), cfg.Dialer)
 	s.tasks = &snowtasks.Driver{Metastore: watched.Metastore, Router: router, Log: cfg.Log}
+	s.refreshes = &refreshes.Driver{Lake: cfg.Lake, Metastore: watched.Metastore, Router: router, Log: cfg.Log}
 	s.destinations = webhooks.NewDestinations(s.db, s.gate, vaultv1.NewSealServiceClient(cfg.Vault))
 	s.sender = webhooks.NewSender(s.destinations, cfg.Log)
 	s.engine.SetHooks(hooks.Hooks{CheckTriggers: s.watcher.Check, CheckWebhooks: s.destinations.Check, Notify: s.sender.Notify})
@@ -43,6 +46,7 @@ func (s *Service) startTriggers() {
 	var running sync.WaitGroup
 	running.Go(func() { s.watcher.Run(ctx, s.engine) })
 	running.Go(func() { s.tasks.Run(ctx) })
+	running.Go(func() { s.refreshes.Run(ctx) })
 	s.stopTriggers = func() {
 		cancel()
 		running.Wait()

@@ -17,6 +17,7 @@ import (
 	"tarn/internal/rpc"
 	"tarn/internal/statedb"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
+	"tarn/services/scheduler/internal/dbt"
 	"tarn/services/scheduler/internal/engine"
 	"tarn/services/scheduler/internal/lab"
 	"tarn/services/scheduler/internal/spark"
@@ -46,8 +47,10 @@ type Config struct {
 	Docker      DockerSettings
 	// SparkIdle is how long Spark waits for another task.
 	SparkIdle time.Duration
-	ReadOnly  bool
-	Log       *slog.Logger
+	// Dbt, if set, is the program that runs dbt tasks.
+	Dbt      string
+	ReadOnly bool
+	Log      *slog.Logger
 }
 
 // Service is a running scheduler.
@@ -58,6 +61,7 @@ type Service struct {
 	gate   *lifecycle.Gate
 	engine *engine.Engine
 	spark  *spark.Executor
+	dbt    *dbt.Executor
 	lab    *lab.Service
 }
 
@@ -74,10 +78,12 @@ func New(ctx context.Context, cfg Config) (*Service, error) {
 		launcher = master.Local // An open notebook would hold all of the cluster's cores.
 	}
 	s.lab = lab.New(lab.Config{Launcher: launcher, Gate: s.gate})
+	s.dbt = dbt.New(dbt.Config{Program: cfg.Dbt, Lake: cfg.Lake, Metastore: cfg.Metastore, Storage: cfg.Storage, Vault: cfg.Vault, GatewayURL: cfg.GatewayURL})
 	core := engine.Config{
 		DB: db, Gate: s.gate, Events: events.Discard, WorkspaceURL: cfg.GatewayURL, Log: cfg.Log,
 		SQL:   sqltask.New(cfg.Metastore, cfg.Storage, cfg.Dialer),
 		Spark: s.spark,
+		Dbt:   s.dbt,
 	}
 	if cfg.Events != nil {
 		core.Events = cfg.Events
@@ -125,5 +131,6 @@ func (s *Service) Close(ctx context.Context) error {
 	s.engine.Close(ctx)
 	s.sender.Close()
 	s.spark.Close()
+	s.dbt.Close()
 	return s.db.Close()
 }

@@ -36,7 +36,7 @@ export function TaskFacts({
           <Facts facts={[...workFacts(inner), ...policyFacts(inner)]} />
         </Section>
       )}
-      <Values title="Parameters" values={parametersOf(resolved ?? inner ?? task)} />
+      <Values title={(inner ?? task).dbt_task ? "Commands" : "Parameters"} values={parametersOf(resolved ?? inner ?? task)} />
     </div>
   );
 }
@@ -53,7 +53,8 @@ export function Values({ title, values }: { title: string; values: [string, stri
 
 function workFacts(task: Task): Fact[] {
   const kind = kindOf(task);
-  const { sql_task: sql, python_wheel_task: wheel, for_each_task: loop } = task;
+  const { sql_task: sql, python_wheel_task: wheel, for_each_task: loop, dbt_task: dbt } = task;
+  const warehouse = sql?.warehouse_id ?? dbt?.warehouse_id;
   const code = (text?: string) => text && <code>{text}</code>;
   return [
     ["Type", kind && kinds[kind].label],
@@ -61,7 +62,11 @@ function workFacts(task: Task): Fact[] {
     ["File", fileLink(sql?.file?.path ?? task.spark_python_task?.python_file)],
     ["Notebook", fileLink(task.notebook_task?.notebook_path)],
     ["Query", sql?.query?.query_id && <QueryLink id={sql.query.query_id} />],
-    ["Warehouse", sql?.warehouse_id && <WarehouseName id={sql.warehouse_id} />],
+    ["Project", fileLink(dbt?.project_directory)],
+    ["Profiles", dbt?.profiles_directory],
+    ["Warehouse", warehouse && <WarehouseName id={warehouse} />],
+    ["Catalog", dbt?.catalog],
+    ["Schema", dbt?.schema],
     ["Package", wheel?.package_name],
     ["Entry point", code(wheel?.entry_point ?? task.spark_jar_task?.main_class_name)],
     ["Condition", code(comparisonOf(task))],

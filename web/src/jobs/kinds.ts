@@ -1,5 +1,6 @@
 /** The kinds of task, and their settings in words. */
 import {
+  Blocks,
   Coffee,
   FileCode,
   type LucideIcon,
@@ -15,12 +16,13 @@ import type { Task, Texts, Work } from "./types";
 
 export type Kind = keyof Work;
 
-export const kinds: Record<Kind, { label: string; icon: LucideIcon; onSpark?: boolean }> = {
+export const kinds: Record<Kind, { label: string; icon: LucideIcon; onCompute?: boolean }> = {
   sql_task: { label: "SQL", icon: SquareTerminal },
-  notebook_task: { label: "Notebook", icon: NotebookText, onSpark: true },
-  spark_python_task: { label: "Python file", icon: FileCode, onSpark: true },
-  python_wheel_task: { label: "Python wheel", icon: Package, onSpark: true },
-  spark_jar_task: { label: "JAR", icon: Coffee, onSpark: true },
+  notebook_task: { label: "Notebook", icon: NotebookText, onCompute: true },
+  spark_python_task: { label: "Python file", icon: FileCode, onCompute: true },
+  python_wheel_task: { label: "Python wheel", icon: Package, onCompute: true },
+  spark_jar_task: { label: "JAR", icon: Coffee, onCompute: true },
+  dbt_task: { label: "dbt", icon: Blocks, onCompute: true },
   condition_task: { label: "If/else", icon: Split },
   for_each_task: { label: "For each", icon: Repeat },
   run_job_task: { label: "Run job", icon: Workflow },
@@ -61,6 +63,7 @@ export function subjectOf(task: Task): string | undefined {
     path?.split("/").at(-1) ??
     task.python_wheel_task?.package_name ??
     task.spark_jar_task?.main_class_name ??
+    task.dbt_task?.commands?.at(-1) ??
     task.for_each_task?.task?.task_key ??
     comparisonOf(task)
   );
@@ -69,7 +72,7 @@ export function subjectOf(task: Task): string | undefined {
 /** A task's parameters by name, or by position from 1. */
 export function parametersOf(work: Work): [name: string, value: string][] {
   const { sql_task, notebook_task, spark_python_task, python_wheel_task, spark_jar_task, run_job_task } = work;
-  const listed = (spark_python_task ?? python_wheel_task ?? spark_jar_task)?.parameters ?? [];
+  const listed = (spark_python_task ?? python_wheel_task ?? spark_jar_task)?.parameters ?? work.dbt_task?.commands ?? [];
   const named =
     sql_task?.parameters ??
     notebook_task?.base_parameters ??

@@ -77,5 +77,10 @@ const launchers: Record<string, string> = {
 };
 
 export function launchOf(run: Run): string {
-  return run.job_id ? (launchers[run.trigger ?? ""] ?? "") : "Submitted once";
+  return jobOf(run) ? (launchers[run.trigger ?? ""] ?? "") : "Submitted once";
+}
+
+/** The id of the saved job that a run belongs to. A submitted run has an id for one, and no such job. */
+export function jobOf(run: Run): Run["job_id"] {
+  return run.run_type === "SUBMIT_RUN" ? undefined : run.job_id;
 }

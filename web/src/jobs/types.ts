@@ -39,6 +39,14 @@ export interface Work {
   spark_python_task?: { python_file?: string; parameters?: string[] };
   python_wheel_task?: { package_name?: string; entry_point?: string; parameters?: string[]; named_parameters?: Texts };
   spark_jar_task?: { main_class_name?: string; parameters?: string[] };
+  dbt_task?: {
+    commands?: string[];
+    project_directory?: string;
+    warehouse_id?: string;
+    catalog?: string;
+    schema?: string;
+    profiles_directory?: string;
+  };
   condition_task?: { op?: string; left?: string; right?: string; outcome?: string };
   for_each_task?: { inputs?: string; concurrency?: number; task?: Task; stats?: { task_run_stats?: LoopCounts } };
   run_job_task?: { job_id?: Id; job_parameters?: Texts };
@@ -126,6 +134,7 @@ export interface Attempt extends Task, Progress {
 export interface Run extends Progress {
   job_id?: Id;
   job_run_id: Id;
+  run_type?: string;
   run_name?: string;
   trigger?: string;
   trigger_info?: { run_id: Id };
@@ -143,6 +152,7 @@ export interface SqlOutput {
 export interface Output {
   error?: string;
   error_trace?: string;
+  dbt_output?: { artifacts_link?: string };
   notebook_output?: { result?: string; truncated?: boolean };
   sql_output?: { query_output?: SqlOutput; file_output?: SqlOutput };
   run_job_output?: { run_id: Id };

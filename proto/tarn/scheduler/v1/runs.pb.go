@@ -422,6 +422,7 @@ type ResolvedValues struct {
 	SqlTask         *SqlTask               `protobuf:"bytes,5,opt,name=sql_task,json=sqlTask,proto3" json:"sql_task,omitempty"`
 	ConditionTask   *ConditionTask         `protobuf:"bytes,6,opt,name=condition_task,json=conditionTask,proto3" json:"condition_task,omitempty"`
 	RunJobTask      *RunJobTask            `protobuf:"bytes,7,opt,name=run_job_task,json=runJobTask,proto3" json:"run_job_task,omitempty"`
+	DbtTask         *DbtTask               `protobuf:"bytes,8,opt,name=dbt_task,json=dbtTask,proto3" json:"dbt_task,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
 }
@@ -501,6 +502,13 @@ func (x *ResolvedValues) GetConditionTask() *ConditionTask {
 func (x *ResolvedValues) GetRunJobTask() *RunJobTask {
 	if x != nil {
 		return x.RunJobTask
+	}
+	return nil
+}
+
+func (x *ResolvedValues) GetDbtTask() *DbtTask {
+	if x != nil {
+		return x.DbtTask
 	}
 	return nil
 }
@@ -869,6 +877,7 @@ type RunParameters struct {
 	PythonNamedParams map[string]string      `protobuf:"bytes,3,rep,name=python_named_params,json=pythonNamedParams,proto3" json:"python_named_params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	JarParams         []string               `protobuf:"bytes,4,rep,name=jar_params,json=jarParams,proto3" json:"jar_params,omitempty"`
 	SqlParams         map[string]string      `protobuf:"bytes,5,rep,name=sql_params,json=sqlParams,proto3" json:"sql_params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	DbtCommands       []string               `protobuf:"bytes,6,rep,name=dbt_commands,json=dbtCommands,proto3" json:"dbt_commands,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
@@ -934,6 +943,13 @@ func (x *RunParameters) GetJarParams() []string {
 func (x *RunParameters) GetSqlParams() map[string]string {
 	if x != nil {
 		return x.SqlParams
+	}
+	return nil
+}
+
+func (x *RunParameters) GetDbtCommands() []string {
+	if x != nil {
+		return x.DbtCommands
 	}
 	return nil
 }
@@ -1348,7 +1364,7 @@ const file_tarn_scheduler_v1_runs_proto_rawDesc = "" +
 	"\t_end_timeB\x11\n" +
 	"\x0f_setup_durationB\x15\n" +
 	"\x13_execution_durationB\x13\n" +
-	"\x11_cleanup_duration\"\xfe\x03\n" +
+	"\x11_cleanup_duration\"\xb5\x04\n" +
 	"\x0eResolvedValues\x12D\n" +
 	"\rnotebook_task\x18\x01 \x01(\v2\x1f.tarn.scheduler.v1.NotebookTaskR\fnotebookTask\x12N\n" +
 	"\x11spark_python_task\x18\x02 \x01(\v2\".tarn.scheduler.v1.SparkPythonTaskR\x0fsparkPythonTask\x12N\n" +
@@ -1357,7 +1373,8 @@ const file_tarn_scheduler_v1_runs_proto_rawDesc = "" +
 	"\bsql_task\x18\x05 \x01(\v2\x1a.tarn.scheduler.v1.SqlTaskR\asqlTask\x12G\n" +
 	"\x0econdition_task\x18\x06 \x01(\v2 .tarn.scheduler.v1.ConditionTaskR\rconditionTask\x12?\n" +
 	"\frun_job_task\x18\a \x01(\v2\x1d.tarn.scheduler.v1.RunJobTaskR\n" +
-	"runJobTask\"\x97\x02\n" +
+	"runJobTask\x125\n" +
+	"\bdbt_task\x18\b \x01(\v2\x1a.tarn.scheduler.v1.DbtTaskR\adbtTask\"\x97\x02\n" +
 	"\bRunState\x12(\n" +
 	"\x10life_cycle_state\x18\x01 \x01(\tR\x0elifeCycleState\x12!\n" +
 	"\fresult_state\x18\x02 \x01(\tR\vresultState\x12(\n" +
@@ -1385,7 +1402,7 @@ const file_tarn_scheduler_v1_runs_proto_rawDesc = "" +
 	"\x05value\x18\x03 \x01(\tH\x01R\x05value\x88\x01\x01B\n" +
 	"\n" +
 	"\b_defaultB\b\n" +
-	"\x06_value\"\xb2\x04\n" +
+	"\x06_value\"\xd5\x04\n" +
 	"\rRunParameters\x12]\n" +
 	"\x0fnotebook_params\x18\x01 \x03(\v24.tarn.scheduler.v1.RunParameters.NotebookParamsEntryR\x0enotebookParams\x12#\n" +
 	"\rpython_params\x18\x02 \x03(\tR\fpythonParams\x12g\n" +
@@ -1393,7 +1410,8 @@ const file_tarn_scheduler_v1_runs_proto_rawDesc = "" +
 	"\n" +
 	"jar_params\x18\x04 \x03(\tR\tjarParams\x12N\n" +
 	"\n" +
-	"sql_params\x18\x05 \x03(\v2/.tarn.scheduler.v1.RunParameters.SqlParamsEntryR\tsqlParams\x1aA\n" +
+	"sql_params\x18\x05 \x03(\v2/.tarn.scheduler.v1.RunParameters.SqlParamsEntryR\tsqlParams\x12!\n" +
+	"\fdbt_commands\x18\x06 \x03(\tR\vdbtCommands\x1aA\n" +
 	"\x13NotebookParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aD\n" +
@@ -1475,6 +1493,7 @@ var file_tarn_scheduler_v1_runs_proto_goTypes = []any{
 	(*SqlTask)(nil),             // 26: tarn.scheduler.v1.SqlTask
 	(*ConditionTask)(nil),       // 27: tarn.scheduler.v1.ConditionTask
 	(*RunJobTask)(nil),          // 28: tarn.scheduler.v1.RunJobTask
+	(*DbtTask)(nil),             // 29: tarn.scheduler.v1.DbtTask
 }
 var file_tarn_scheduler_v1_runs_proto_depIdxs = []int32{
 	7,  // 0: tarn.scheduler.v1.Run.trigger_info:type_name -> tarn.scheduler.v1.TriggerInfo
@@ -1498,21 +1517,22 @@ var file_tarn_scheduler_v1_runs_proto_depIdxs = []int32{
 	26, // 18: tarn.scheduler.v1.ResolvedValues.sql_task:type_name -> tarn.scheduler.v1.SqlTask
 	27, // 19: tarn.scheduler.v1.ResolvedValues.condition_task:type_name -> tarn.scheduler.v1.ConditionTask
 	28, // 20: tarn.scheduler.v1.ResolvedValues.run_job_task:type_name -> tarn.scheduler.v1.RunJobTask
-	5,  // 21: tarn.scheduler.v1.RunStatus.termination_details:type_name -> tarn.scheduler.v1.TerminationDetails
-	6,  // 22: tarn.scheduler.v1.RunStatus.queue_details:type_name -> tarn.scheduler.v1.QueueDetails
-	16, // 23: tarn.scheduler.v1.RunParameters.notebook_params:type_name -> tarn.scheduler.v1.RunParameters.NotebookParamsEntry
-	17, // 24: tarn.scheduler.v1.RunParameters.python_named_params:type_name -> tarn.scheduler.v1.RunParameters.PythonNamedParamsEntry
-	18, // 25: tarn.scheduler.v1.RunParameters.sql_params:type_name -> tarn.scheduler.v1.RunParameters.SqlParamsEntry
-	3,  // 26: tarn.scheduler.v1.RepairHistoryItem.state:type_name -> tarn.scheduler.v1.RunState
-	4,  // 27: tarn.scheduler.v1.RepairHistoryItem.status:type_name -> tarn.scheduler.v1.RunStatus
-	14, // 28: tarn.scheduler.v1.SqlOutput.query_output:type_name -> tarn.scheduler.v1.SqlStatementsOutput
-	14, // 29: tarn.scheduler.v1.SqlOutput.file_output:type_name -> tarn.scheduler.v1.SqlStatementsOutput
-	15, // 30: tarn.scheduler.v1.SqlStatementsOutput.sql_statements:type_name -> tarn.scheduler.v1.SqlStatementOutput
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	29, // 21: tarn.scheduler.v1.ResolvedValues.dbt_task:type_name -> tarn.scheduler.v1.DbtTask
+	5,  // 22: tarn.scheduler.v1.RunStatus.termination_details:type_name -> tarn.scheduler.v1.TerminationDetails
+	6,  // 23: tarn.scheduler.v1.RunStatus.queue_details:type_name -> tarn.scheduler.v1.QueueDetails
+	16, // 24: tarn.scheduler.v1.RunParameters.notebook_params:type_name -> tarn.scheduler.v1.RunParameters.NotebookParamsEntry
+	17, // 25: tarn.scheduler.v1.RunParameters.python_named_params:type_name -> tarn.scheduler.v1.RunParameters.PythonNamedParamsEntry
+	18, // 26: tarn.scheduler.v1.RunParameters.sql_params:type_name -> tarn.scheduler.v1.RunParameters.SqlParamsEntry
+	3,  // 27: tarn.scheduler.v1.RepairHistoryItem.state:type_name -> tarn.scheduler.v1.RunState
+	4,  // 28: tarn.scheduler.v1.RepairHistoryItem.status:type_name -> tarn.scheduler.v1.RunStatus
+	14, // 29: tarn.scheduler.v1.SqlOutput.query_output:type_name -> tarn.scheduler.v1.SqlStatementsOutput
+	14, // 30: tarn.scheduler.v1.SqlOutput.file_output:type_name -> tarn.scheduler.v1.SqlStatementsOutput
+	15, // 31: tarn.scheduler.v1.SqlStatementsOutput.sql_statements:type_name -> tarn.scheduler.v1.SqlStatementOutput
+	32, // [32:32] is the sub-list for method output_type
+	32, // [32:32] is the sub-list for method input_type
+	32, // [32:32] is the sub-list for extension type_name
+	32, // [32:32] is the sub-list for extension extendee
+	0,  // [0:32] is the sub-list for field type_name
 }
 
 func init() { file_tarn_scheduler_v1_runs_proto_init() }

@@ -1398,8 +1398,10 @@ type GetRunOutputResponse struct {
 	NotebookOutput *NotebookOutput        `protobuf:"bytes,6,opt,name=notebook_output,json=notebookOutput,proto3" json:"notebook_output,omitempty"`
 	SqlOutput      *SqlOutput             `protobuf:"bytes,7,opt,name=sql_output,json=sqlOutput,proto3" json:"sql_output,omitempty"`
 	RunJobOutput   *RunJobOutput          `protobuf:"bytes,8,opt,name=run_job_output,json=runJobOutput,proto3" json:"run_job_output,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// What a dbt task wrote, as a tar.gz. The Jobs API gives a link to it.
+	DbtArtifacts  []byte `protobuf:"bytes,9,opt,name=dbt_artifacts,json=dbtArtifacts,proto3" json:"dbt_artifacts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetRunOutputResponse) Reset() {
@@ -1484,6 +1486,13 @@ func (x *GetRunOutputResponse) GetSqlOutput() *SqlOutput {
 func (x *GetRunOutputResponse) GetRunJobOutput() *RunJobOutput {
 	if x != nil {
 		return x.RunJobOutput
+	}
+	return nil
+}
+
+func (x *GetRunOutputResponse) GetDbtArtifacts() []byte {
+	if x != nil {
+		return x.DbtArtifacts
 	}
 	return nil
 }
@@ -1967,7 +1976,7 @@ const file_tarn_scheduler_v1_scheduler_proto_rawDesc = "" +
 	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\x12&\n" +
 	"\x0fprev_page_token\x18\x04 \x01(\tR\rprevPageToken\",\n" +
 	"\x13GetRunOutputRequest\x12\x15\n" +
-	"\x06run_id\x18\x01 \x01(\x03R\x05runId\"\x8c\x03\n" +
+	"\x06run_id\x18\x01 \x01(\x03R\x05runId\"\xb1\x03\n" +
 	"\x14GetRunOutputResponse\x122\n" +
 	"\bmetadata\x18\x01 \x01(\v2\x16.tarn.scheduler.v1.RunR\bmetadata\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12\x1f\n" +
@@ -1978,7 +1987,8 @@ const file_tarn_scheduler_v1_scheduler_proto_rawDesc = "" +
 	"\x0fnotebook_output\x18\x06 \x01(\v2!.tarn.scheduler.v1.NotebookOutputR\x0enotebookOutput\x12;\n" +
 	"\n" +
 	"sql_output\x18\a \x01(\v2\x1c.tarn.scheduler.v1.SqlOutputR\tsqlOutput\x12E\n" +
-	"\x0erun_job_output\x18\b \x01(\v2\x1f.tarn.scheduler.v1.RunJobOutputR\frunJobOutput\")\n" +
+	"\x0erun_job_output\x18\b \x01(\v2\x1f.tarn.scheduler.v1.RunJobOutputR\frunJobOutput\x12#\n" +
+	"\rdbt_artifacts\x18\t \x01(\fR\fdbtArtifacts\")\n" +
 	"\x10CancelRunRequest\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\x03R\x05runId\"\x13\n" +
 	"\x11CancelRunResponse\"U\n" +

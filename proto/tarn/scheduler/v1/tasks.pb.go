@@ -47,6 +47,7 @@ type Task struct {
 	ConditionTask          *ConditionTask        `protobuf:"bytes,16,opt,name=condition_task,json=conditionTask,proto3" json:"condition_task,omitempty"`
 	ForEachTask            *ForEachTask          `protobuf:"bytes,17,opt,name=for_each_task,json=forEachTask,proto3" json:"for_each_task,omitempty"`
 	RunJobTask             *RunJobTask           `protobuf:"bytes,18,opt,name=run_job_task,json=runJobTask,proto3" json:"run_job_task,omitempty"`
+	DbtTask                *DbtTask              `protobuf:"bytes,42,opt,name=dbt_task,json=dbtTask,proto3" json:"dbt_task,omitempty"`
 	ExistingClusterId      string                `protobuf:"bytes,19,opt,name=existing_cluster_id,json=existingClusterId,proto3" json:"existing_cluster_id,omitempty"`
 	JobClusterKey          string                `protobuf:"bytes,20,opt,name=job_cluster_key,json=jobClusterKey,proto3" json:"job_cluster_key,omitempty"`
 	NewCluster             *ClusterSpec          `protobuf:"bytes,21,opt,name=new_cluster,json=newCluster,proto3" json:"new_cluster,omitempty"`
@@ -61,7 +62,6 @@ type Task struct {
 	// Refused as NOT_IMPLEMENTED.
 	SparkSubmitTask        *structpb.Struct `protobuf:"bytes,40,opt,name=spark_submit_task,json=sparkSubmitTask,proto3" json:"spark_submit_task,omitempty"`
 	PipelineTask           *structpb.Struct `protobuf:"bytes,41,opt,name=pipeline_task,json=pipelineTask,proto3" json:"pipeline_task,omitempty"`
-	DbtTask                *structpb.Struct `protobuf:"bytes,42,opt,name=dbt_task,json=dbtTask,proto3" json:"dbt_task,omitempty"`
 	DbtCloudTask           *structpb.Struct `protobuf:"bytes,43,opt,name=dbt_cloud_task,json=dbtCloudTask,proto3" json:"dbt_cloud_task,omitempty"`
 	DbtPlatformTask        *structpb.Struct `protobuf:"bytes,44,opt,name=dbt_platform_task,json=dbtPlatformTask,proto3" json:"dbt_platform_task,omitempty"`
 	DashboardTask          *structpb.Struct `protobuf:"bytes,45,opt,name=dashboard_task,json=dashboardTask,proto3" json:"dashboard_task,omitempty"`
@@ -232,6 +232,13 @@ func (x *Task) GetRunJobTask() *RunJobTask {
 	return nil
 }
 
+func (x *Task) GetDbtTask() *DbtTask {
+	if x != nil {
+		return x.DbtTask
+	}
+	return nil
+}
+
 func (x *Task) GetExistingClusterId() string {
 	if x != nil {
 		return x.ExistingClusterId
@@ -312,13 +319,6 @@ func (x *Task) GetSparkSubmitTask() *structpb.Struct {
 func (x *Task) GetPipelineTask() *structpb.Struct {
 	if x != nil {
 		return x.PipelineTask
-	}
-	return nil
-}
-
-func (x *Task) GetDbtTask() *structpb.Struct {
-	if x != nil {
-		return x.DbtTask
 	}
 	return nil
 }
@@ -892,6 +892,100 @@ func (x *SqlTaskQuery) GetQueryId() string {
 	return ""
 }
 
+type DbtTask struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each starts with dbt.
+	Commands         []string `protobuf:"bytes,1,rep,name=commands,proto3" json:"commands,omitempty"`
+	ProjectDirectory string   `protobuf:"bytes,2,opt,name=project_directory,json=projectDirectory,proto3" json:"project_directory,omitempty"`
+	Source           string   `protobuf:"bytes,3,opt,name=source,proto3" json:"source,omitempty"`
+	// With a warehouse the profile is generated, and has this catalog and schema.
+	WarehouseId       string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	Catalog           string `protobuf:"bytes,5,opt,name=catalog,proto3" json:"catalog,omitempty"`
+	Schema            string `protobuf:"bytes,6,opt,name=schema,proto3" json:"schema,omitempty"`
+	ProfilesDirectory string `protobuf:"bytes,7,opt,name=profiles_directory,json=profilesDirectory,proto3" json:"profiles_directory,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *DbtTask) Reset() {
+	*x = DbtTask{}
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DbtTask) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DbtTask) ProtoMessage() {}
+
+func (x *DbtTask) ProtoReflect() protoreflect.Message {
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DbtTask.ProtoReflect.Descriptor instead.
+func (*DbtTask) Descriptor() ([]byte, []int) {
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *DbtTask) GetCommands() []string {
+	if x != nil {
+		return x.Commands
+	}
+	return nil
+}
+
+func (x *DbtTask) GetProjectDirectory() string {
+	if x != nil {
+		return x.ProjectDirectory
+	}
+	return ""
+}
+
+func (x *DbtTask) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *DbtTask) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *DbtTask) GetCatalog() string {
+	if x != nil {
+		return x.Catalog
+	}
+	return ""
+}
+
+func (x *DbtTask) GetSchema() string {
+	if x != nil {
+		return x.Schema
+	}
+	return ""
+}
+
+func (x *DbtTask) GetProfilesDirectory() string {
+	if x != nil {
+		return x.ProfilesDirectory
+	}
+	return ""
+}
+
 type ConditionTask struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// EQUAL_TO, NOT_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL, LESS_THAN or LESS_THAN_OR_EQUAL.
@@ -906,7 +1000,7 @@ type ConditionTask struct {
 
 func (x *ConditionTask) Reset() {
 	*x = ConditionTask{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[9]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -918,7 +1012,7 @@ func (x *ConditionTask) String() string {
 func (*ConditionTask) ProtoMessage() {}
 
 func (x *ConditionTask) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[9]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -931,7 +1025,7 @@ func (x *ConditionTask) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConditionTask.ProtoReflect.Descriptor instead.
 func (*ConditionTask) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{9}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ConditionTask) GetOp() string {
@@ -976,7 +1070,7 @@ type ForEachTask struct {
 
 func (x *ForEachTask) Reset() {
 	*x = ForEachTask{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[10]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -988,7 +1082,7 @@ func (x *ForEachTask) String() string {
 func (*ForEachTask) ProtoMessage() {}
 
 func (x *ForEachTask) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[10]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1001,7 +1095,7 @@ func (x *ForEachTask) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForEachTask.ProtoReflect.Descriptor instead.
 func (*ForEachTask) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{10}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ForEachTask) GetInputs() string {
@@ -1042,7 +1136,7 @@ type ForEachStats struct {
 
 func (x *ForEachStats) Reset() {
 	*x = ForEachStats{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[11]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1054,7 +1148,7 @@ func (x *ForEachStats) String() string {
 func (*ForEachStats) ProtoMessage() {}
 
 func (x *ForEachStats) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[11]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1067,7 +1161,7 @@ func (x *ForEachStats) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForEachStats.ProtoReflect.Descriptor instead.
 func (*ForEachStats) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{11}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ForEachStats) GetTaskRunStats() *ForEachTaskRunStats {
@@ -1098,7 +1192,7 @@ type ForEachTaskRunStats struct {
 
 func (x *ForEachTaskRunStats) Reset() {
 	*x = ForEachTaskRunStats{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[12]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1110,7 +1204,7 @@ func (x *ForEachTaskRunStats) String() string {
 func (*ForEachTaskRunStats) ProtoMessage() {}
 
 func (x *ForEachTaskRunStats) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[12]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1123,7 +1217,7 @@ func (x *ForEachTaskRunStats) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForEachTaskRunStats.ProtoReflect.Descriptor instead.
 func (*ForEachTaskRunStats) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{12}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ForEachTaskRunStats) GetTotalIterations() int32 {
@@ -1179,7 +1273,7 @@ type ForEachErrorMessageStats struct {
 
 func (x *ForEachErrorMessageStats) Reset() {
 	*x = ForEachErrorMessageStats{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[13]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1191,7 +1285,7 @@ func (x *ForEachErrorMessageStats) String() string {
 func (*ForEachErrorMessageStats) ProtoMessage() {}
 
 func (x *ForEachErrorMessageStats) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[13]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1204,7 +1298,7 @@ func (x *ForEachErrorMessageStats) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForEachErrorMessageStats.ProtoReflect.Descriptor instead.
 func (*ForEachErrorMessageStats) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{13}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ForEachErrorMessageStats) GetErrorMessage() string {
@@ -1237,13 +1331,14 @@ type RunJobTask struct {
 	PythonNamedParams map[string]string      `protobuf:"bytes,5,rep,name=python_named_params,json=pythonNamedParams,proto3" json:"python_named_params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	JarParams         []string               `protobuf:"bytes,6,rep,name=jar_params,json=jarParams,proto3" json:"jar_params,omitempty"`
 	SqlParams         map[string]string      `protobuf:"bytes,7,rep,name=sql_params,json=sqlParams,proto3" json:"sql_params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	DbtCommands       []string               `protobuf:"bytes,8,rep,name=dbt_commands,json=dbtCommands,proto3" json:"dbt_commands,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
 
 func (x *RunJobTask) Reset() {
 	*x = RunJobTask{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[14]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1255,7 +1350,7 @@ func (x *RunJobTask) String() string {
 func (*RunJobTask) ProtoMessage() {}
 
 func (x *RunJobTask) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[14]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1268,7 +1363,7 @@ func (x *RunJobTask) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunJobTask.ProtoReflect.Descriptor instead.
 func (*RunJobTask) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{14}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RunJobTask) GetJobId() int64 {
@@ -1320,6 +1415,13 @@ func (x *RunJobTask) GetSqlParams() map[string]string {
 	return nil
 }
 
+func (x *RunJobTask) GetDbtCommands() []string {
+	if x != nil {
+		return x.DbtCommands
+	}
+	return nil
+}
+
 // ClusterSpec describes a cluster. Only spark_conf and spark_env_vars have an effect.
 type ClusterSpec struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
@@ -1366,7 +1468,7 @@ type ClusterSpec struct {
 
 func (x *ClusterSpec) Reset() {
 	*x = ClusterSpec{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[15]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1378,7 +1480,7 @@ func (x *ClusterSpec) String() string {
 func (*ClusterSpec) ProtoMessage() {}
 
 func (x *ClusterSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[15]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1391,7 +1493,7 @@ func (x *ClusterSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClusterSpec.ProtoReflect.Descriptor instead.
 func (*ClusterSpec) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{15}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ClusterSpec) GetSparkConf() map[string]string {
@@ -1655,7 +1757,7 @@ type Library struct {
 
 func (x *Library) Reset() {
 	*x = Library{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[16]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1667,7 +1769,7 @@ func (x *Library) String() string {
 func (*Library) ProtoMessage() {}
 
 func (x *Library) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[16]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1680,7 +1782,7 @@ func (x *Library) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Library.ProtoReflect.Descriptor instead.
 func (*Library) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{16}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Library) GetWhl() string {
@@ -1742,7 +1844,7 @@ type PypiLibrary struct {
 
 func (x *PypiLibrary) Reset() {
 	*x = PypiLibrary{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[17]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1754,7 +1856,7 @@ func (x *PypiLibrary) String() string {
 func (*PypiLibrary) ProtoMessage() {}
 
 func (x *PypiLibrary) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[17]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1767,7 +1869,7 @@ func (x *PypiLibrary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PypiLibrary.ProtoReflect.Descriptor instead.
 func (*PypiLibrary) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{17}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *PypiLibrary) GetPackage() string {
@@ -1795,7 +1897,7 @@ type MavenLibrary struct {
 
 func (x *MavenLibrary) Reset() {
 	*x = MavenLibrary{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[18]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1807,7 +1909,7 @@ func (x *MavenLibrary) String() string {
 func (*MavenLibrary) ProtoMessage() {}
 
 func (x *MavenLibrary) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[18]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1820,7 +1922,7 @@ func (x *MavenLibrary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MavenLibrary.ProtoReflect.Descriptor instead.
 func (*MavenLibrary) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{18}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *MavenLibrary) GetCoordinates() string {
@@ -1857,7 +1959,7 @@ type WebhookNotifications struct {
 
 func (x *WebhookNotifications) Reset() {
 	*x = WebhookNotifications{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[19]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1869,7 +1971,7 @@ func (x *WebhookNotifications) String() string {
 func (*WebhookNotifications) ProtoMessage() {}
 
 func (x *WebhookNotifications) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[19]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1882,7 +1984,7 @@ func (x *WebhookNotifications) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebhookNotifications.ProtoReflect.Descriptor instead.
 func (*WebhookNotifications) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{19}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *WebhookNotifications) GetOnStart() []*Webhook {
@@ -1930,7 +2032,7 @@ type Webhook struct {
 
 func (x *Webhook) Reset() {
 	*x = Webhook{}
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[20]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1942,7 +2044,7 @@ func (x *Webhook) String() string {
 func (*Webhook) ProtoMessage() {}
 
 func (x *Webhook) ProtoReflect() protoreflect.Message {
-	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[20]
+	mi := &file_tarn_scheduler_v1_tasks_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1955,7 +2057,7 @@ func (x *Webhook) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Webhook.ProtoReflect.Descriptor instead.
 func (*Webhook) Descriptor() ([]byte, []int) {
-	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{20}
+	return file_tarn_scheduler_v1_tasks_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Webhook) GetId() string {
@@ -1969,7 +2071,7 @@ var File_tarn_scheduler_v1_tasks_proto protoreflect.FileDescriptor
 
 const file_tarn_scheduler_v1_tasks_proto_rawDesc = "" +
 	"\n" +
-	"\x1dtarn/scheduler/v1/tasks.proto\x12\x11tarn.scheduler.v1\x1a\x1cgoogle/protobuf/struct.proto\"\x86\x13\n" +
+	"\x1dtarn/scheduler/v1/tasks.proto\x12\x11tarn.scheduler.v1\x1a\x1cgoogle/protobuf/struct.proto\"\x89\x13\n" +
 	"\x04Task\x12\x19\n" +
 	"\btask_key\x18\x01 \x01(\tR\ataskKey\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12@\n" +
@@ -1992,7 +2094,8 @@ const file_tarn_scheduler_v1_tasks_proto_rawDesc = "" +
 	"\x0econdition_task\x18\x10 \x01(\v2 .tarn.scheduler.v1.ConditionTaskR\rconditionTask\x12B\n" +
 	"\rfor_each_task\x18\x11 \x01(\v2\x1e.tarn.scheduler.v1.ForEachTaskR\vforEachTask\x12?\n" +
 	"\frun_job_task\x18\x12 \x01(\v2\x1d.tarn.scheduler.v1.RunJobTaskR\n" +
-	"runJobTask\x12.\n" +
+	"runJobTask\x125\n" +
+	"\bdbt_task\x18* \x01(\v2\x1a.tarn.scheduler.v1.DbtTaskR\adbtTask\x12.\n" +
 	"\x13existing_cluster_id\x18\x13 \x01(\tR\x11existingClusterId\x12&\n" +
 	"\x0fjob_cluster_key\x18\x14 \x01(\tR\rjobClusterKey\x12?\n" +
 	"\vnew_cluster\x18\x15 \x01(\v2\x1e.tarn.scheduler.v1.ClusterSpecR\n" +
@@ -2005,8 +2108,7 @@ const file_tarn_scheduler_v1_tasks_proto_rawDesc = "" +
 	"\acompute\x18\x1b \x01(\v2\x17.google.protobuf.StructR\acompute\x12:\n" +
 	"\x19disable_auto_optimization\x18\x1c \x01(\bR\x17disableAutoOptimization\x12C\n" +
 	"\x11spark_submit_task\x18( \x01(\v2\x17.google.protobuf.StructR\x0fsparkSubmitTask\x12<\n" +
-	"\rpipeline_task\x18) \x01(\v2\x17.google.protobuf.StructR\fpipelineTask\x122\n" +
-	"\bdbt_task\x18* \x01(\v2\x17.google.protobuf.StructR\adbtTask\x12=\n" +
+	"\rpipeline_task\x18) \x01(\v2\x17.google.protobuf.StructR\fpipelineTask\x12=\n" +
 	"\x0edbt_cloud_task\x18+ \x01(\v2\x17.google.protobuf.StructR\fdbtCloudTask\x12C\n" +
 	"\x11dbt_platform_task\x18, \x01(\v2\x17.google.protobuf.StructR\x0fdbtPlatformTask\x12>\n" +
 	"\x0edashboard_task\x18- \x01(\v2\x17.google.protobuf.StructR\rdashboardTask\x12;\n" +
@@ -2071,7 +2173,15 @@ const file_tarn_scheduler_v1_tasks_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\")\n" +
 	"\fSqlTaskQuery\x12\x19\n" +
-	"\bquery_id\x18\x01 \x01(\tR\aqueryId\"\x80\x01\n" +
+	"\bquery_id\x18\x01 \x01(\tR\aqueryId\"\xee\x01\n" +
+	"\aDbtTask\x12\x1a\n" +
+	"\bcommands\x18\x01 \x03(\tR\bcommands\x12+\n" +
+	"\x11project_directory\x18\x02 \x01(\tR\x10projectDirectory\x12\x16\n" +
+	"\x06source\x18\x03 \x01(\tR\x06source\x12!\n" +
+	"\fwarehouse_id\x18\x04 \x01(\tR\vwarehouseId\x12\x18\n" +
+	"\acatalog\x18\x05 \x01(\tR\acatalog\x12\x16\n" +
+	"\x06schema\x18\x06 \x01(\tR\x06schema\x12-\n" +
+	"\x12profiles_directory\x18\a \x01(\tR\x11profilesDirectory\"\x80\x01\n" +
 	"\rConditionTask\x12\x0e\n" +
 	"\x02op\x18\x01 \x01(\tR\x02op\x12\x17\n" +
 	"\x04left\x18\x02 \x01(\tH\x00R\x04left\x88\x01\x01\x12\x19\n" +
@@ -2103,7 +2213,7 @@ const file_tarn_scheduler_v1_tasks_proto_rawDesc = "" +
 	"\x18ForEachErrorMessageStats\x12#\n" +
 	"\rerror_message\x18\x01 \x01(\tR\ferrorMessage\x121\n" +
 	"\x14termination_category\x18\x02 \x01(\tR\x13terminationCategory\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x05R\x05count\"\xd8\x05\n" +
+	"\x05count\x18\x03 \x01(\x05R\x05count\"\xfb\x05\n" +
 	"\n" +
 	"RunJobTask\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12W\n" +
@@ -2114,7 +2224,8 @@ const file_tarn_scheduler_v1_tasks_proto_rawDesc = "" +
 	"\n" +
 	"jar_params\x18\x06 \x03(\tR\tjarParams\x12K\n" +
 	"\n" +
-	"sql_params\x18\a \x03(\v2,.tarn.scheduler.v1.RunJobTask.SqlParamsEntryR\tsqlParams\x1a@\n" +
+	"sql_params\x18\a \x03(\v2,.tarn.scheduler.v1.RunJobTask.SqlParamsEntryR\tsqlParams\x12!\n" +
+	"\fdbt_commands\x18\b \x03(\tR\vdbtCommands\x1a@\n" +
 	"\x12JobParametersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aA\n" +
@@ -2224,7 +2335,7 @@ func file_tarn_scheduler_v1_tasks_proto_rawDescGZIP() []byte {
 	return file_tarn_scheduler_v1_tasks_proto_rawDescData
 }
 
-var file_tarn_scheduler_v1_tasks_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
+var file_tarn_scheduler_v1_tasks_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
 var file_tarn_scheduler_v1_tasks_proto_goTypes = []any{
 	(*Task)(nil),                     // 0: tarn.scheduler.v1.Task
 	(*TaskDependency)(nil),           // 1: tarn.scheduler.v1.TaskDependency
@@ -2235,96 +2346,97 @@ var file_tarn_scheduler_v1_tasks_proto_goTypes = []any{
 	(*SqlTask)(nil),                  // 6: tarn.scheduler.v1.SqlTask
 	(*SqlTaskFile)(nil),              // 7: tarn.scheduler.v1.SqlTaskFile
 	(*SqlTaskQuery)(nil),             // 8: tarn.scheduler.v1.SqlTaskQuery
-	(*ConditionTask)(nil),            // 9: tarn.scheduler.v1.ConditionTask
-	(*ForEachTask)(nil),              // 10: tarn.scheduler.v1.ForEachTask
-	(*ForEachStats)(nil),             // 11: tarn.scheduler.v1.ForEachStats
-	(*ForEachTaskRunStats)(nil),      // 12: tarn.scheduler.v1.ForEachTaskRunStats
-	(*ForEachErrorMessageStats)(nil), // 13: tarn.scheduler.v1.ForEachErrorMessageStats
-	(*RunJobTask)(nil),               // 14: tarn.scheduler.v1.RunJobTask
-	(*ClusterSpec)(nil),              // 15: tarn.scheduler.v1.ClusterSpec
-	(*Library)(nil),                  // 16: tarn.scheduler.v1.Library
-	(*PypiLibrary)(nil),              // 17: tarn.scheduler.v1.PypiLibrary
-	(*MavenLibrary)(nil),             // 18: tarn.scheduler.v1.MavenLibrary
-	(*WebhookNotifications)(nil),     // 19: tarn.scheduler.v1.WebhookNotifications
-	(*Webhook)(nil),                  // 20: tarn.scheduler.v1.Webhook
-	nil,                              // 21: tarn.scheduler.v1.NotebookTask.BaseParametersEntry
-	nil,                              // 22: tarn.scheduler.v1.PythonWheelTask.NamedParametersEntry
-	nil,                              // 23: tarn.scheduler.v1.SqlTask.ParametersEntry
-	nil,                              // 24: tarn.scheduler.v1.RunJobTask.JobParametersEntry
-	nil,                              // 25: tarn.scheduler.v1.RunJobTask.NotebookParamsEntry
-	nil,                              // 26: tarn.scheduler.v1.RunJobTask.PythonNamedParamsEntry
-	nil,                              // 27: tarn.scheduler.v1.RunJobTask.SqlParamsEntry
-	nil,                              // 28: tarn.scheduler.v1.ClusterSpec.SparkConfEntry
-	nil,                              // 29: tarn.scheduler.v1.ClusterSpec.SparkEnvVarsEntry
-	nil,                              // 30: tarn.scheduler.v1.ClusterSpec.CustomTagsEntry
-	(*structpb.Struct)(nil),          // 31: google.protobuf.Struct
+	(*DbtTask)(nil),                  // 9: tarn.scheduler.v1.DbtTask
+	(*ConditionTask)(nil),            // 10: tarn.scheduler.v1.ConditionTask
+	(*ForEachTask)(nil),              // 11: tarn.scheduler.v1.ForEachTask
+	(*ForEachStats)(nil),             // 12: tarn.scheduler.v1.ForEachStats
+	(*ForEachTaskRunStats)(nil),      // 13: tarn.scheduler.v1.ForEachTaskRunStats
+	(*ForEachErrorMessageStats)(nil), // 14: tarn.scheduler.v1.ForEachErrorMessageStats
+	(*RunJobTask)(nil),               // 15: tarn.scheduler.v1.RunJobTask
+	(*ClusterSpec)(nil),              // 16: tarn.scheduler.v1.ClusterSpec
+	(*Library)(nil),                  // 17: tarn.scheduler.v1.Library
+	(*PypiLibrary)(nil),              // 18: tarn.scheduler.v1.PypiLibrary
+	(*MavenLibrary)(nil),             // 19: tarn.scheduler.v1.MavenLibrary
+	(*WebhookNotifications)(nil),     // 20: tarn.scheduler.v1.WebhookNotifications
+	(*Webhook)(nil),                  // 21: tarn.scheduler.v1.Webhook
+	nil,                              // 22: tarn.scheduler.v1.NotebookTask.BaseParametersEntry
+	nil,                              // 23: tarn.scheduler.v1.PythonWheelTask.NamedParametersEntry
+	nil,                              // 24: tarn.scheduler.v1.SqlTask.ParametersEntry
+	nil,                              // 25: tarn.scheduler.v1.RunJobTask.JobParametersEntry
+	nil,                              // 26: tarn.scheduler.v1.RunJobTask.NotebookParamsEntry
+	nil,                              // 27: tarn.scheduler.v1.RunJobTask.PythonNamedParamsEntry
+	nil,                              // 28: tarn.scheduler.v1.RunJobTask.SqlParamsEntry
+	nil,                              // 29: tarn.scheduler.v1.ClusterSpec.SparkConfEntry
+	nil,                              // 30: tarn.scheduler.v1.ClusterSpec.SparkEnvVarsEntry
+	nil,                              // 31: tarn.scheduler.v1.ClusterSpec.CustomTagsEntry
+	(*structpb.Struct)(nil),          // 32: google.protobuf.Struct
 }
 var file_tarn_scheduler_v1_tasks_proto_depIdxs = []int32{
 	1,  // 0: tarn.scheduler.v1.Task.depends_on:type_name -> tarn.scheduler.v1.TaskDependency
-	19, // 1: tarn.scheduler.v1.Task.webhook_notifications:type_name -> tarn.scheduler.v1.WebhookNotifications
+	20, // 1: tarn.scheduler.v1.Task.webhook_notifications:type_name -> tarn.scheduler.v1.WebhookNotifications
 	2,  // 2: tarn.scheduler.v1.Task.notebook_task:type_name -> tarn.scheduler.v1.NotebookTask
 	3,  // 3: tarn.scheduler.v1.Task.spark_python_task:type_name -> tarn.scheduler.v1.SparkPythonTask
 	4,  // 4: tarn.scheduler.v1.Task.python_wheel_task:type_name -> tarn.scheduler.v1.PythonWheelTask
 	5,  // 5: tarn.scheduler.v1.Task.spark_jar_task:type_name -> tarn.scheduler.v1.SparkJarTask
 	6,  // 6: tarn.scheduler.v1.Task.sql_task:type_name -> tarn.scheduler.v1.SqlTask
-	9,  // 7: tarn.scheduler.v1.Task.condition_task:type_name -> tarn.scheduler.v1.ConditionTask
-	10, // 8: tarn.scheduler.v1.Task.for_each_task:type_name -> tarn.scheduler.v1.ForEachTask
-	14, // 9: tarn.scheduler.v1.Task.run_job_task:type_name -> tarn.scheduler.v1.RunJobTask
-	15, // 10: tarn.scheduler.v1.Task.new_cluster:type_name -> tarn.scheduler.v1.ClusterSpec
-	16, // 11: tarn.scheduler.v1.Task.libraries:type_name -> tarn.scheduler.v1.Library
-	31, // 12: tarn.scheduler.v1.Task.email_notifications:type_name -> google.protobuf.Struct
-	31, // 13: tarn.scheduler.v1.Task.notification_settings:type_name -> google.protobuf.Struct
-	31, // 14: tarn.scheduler.v1.Task.health:type_name -> google.protobuf.Struct
-	31, // 15: tarn.scheduler.v1.Task.compute:type_name -> google.protobuf.Struct
-	31, // 16: tarn.scheduler.v1.Task.spark_submit_task:type_name -> google.protobuf.Struct
-	31, // 17: tarn.scheduler.v1.Task.pipeline_task:type_name -> google.protobuf.Struct
-	31, // 18: tarn.scheduler.v1.Task.dbt_task:type_name -> google.protobuf.Struct
-	31, // 19: tarn.scheduler.v1.Task.dbt_cloud_task:type_name -> google.protobuf.Struct
-	31, // 20: tarn.scheduler.v1.Task.dbt_platform_task:type_name -> google.protobuf.Struct
-	31, // 21: tarn.scheduler.v1.Task.dashboard_task:type_name -> google.protobuf.Struct
-	31, // 22: tarn.scheduler.v1.Task.power_bi_task:type_name -> google.protobuf.Struct
-	31, // 23: tarn.scheduler.v1.Task.alert_task:type_name -> google.protobuf.Struct
-	31, // 24: tarn.scheduler.v1.Task.clean_rooms_notebook_task:type_name -> google.protobuf.Struct
-	31, // 25: tarn.scheduler.v1.Task.gen_ai_compute_task:type_name -> google.protobuf.Struct
-	31, // 26: tarn.scheduler.v1.Task.ai_function_task:type_name -> google.protobuf.Struct
-	31, // 27: tarn.scheduler.v1.Task.ai_runtime_task:type_name -> google.protobuf.Struct
-	31, // 28: tarn.scheduler.v1.Task.python_operator_task:type_name -> google.protobuf.Struct
-	21, // 29: tarn.scheduler.v1.NotebookTask.base_parameters:type_name -> tarn.scheduler.v1.NotebookTask.BaseParametersEntry
-	22, // 30: tarn.scheduler.v1.PythonWheelTask.named_parameters:type_name -> tarn.scheduler.v1.PythonWheelTask.NamedParametersEntry
-	23, // 31: tarn.scheduler.v1.SqlTask.parameters:type_name -> tarn.scheduler.v1.SqlTask.ParametersEntry
+	10, // 7: tarn.scheduler.v1.Task.condition_task:type_name -> tarn.scheduler.v1.ConditionTask
+	11, // 8: tarn.scheduler.v1.Task.for_each_task:type_name -> tarn.scheduler.v1.ForEachTask
+	15, // 9: tarn.scheduler.v1.Task.run_job_task:type_name -> tarn.scheduler.v1.RunJobTask
+	9,  // 10: tarn.scheduler.v1.Task.dbt_task:type_name -> tarn.scheduler.v1.DbtTask
+	16, // 11: tarn.scheduler.v1.Task.new_cluster:type_name -> tarn.scheduler.v1.ClusterSpec
+	17, // 12: tarn.scheduler.v1.Task.libraries:type_name -> tarn.scheduler.v1.Library
+	32, // 13: tarn.scheduler.v1.Task.email_notifications:type_name -> google.protobuf.Struct
+	32, // 14: tarn.scheduler.v1.Task.notification_settings:type_name -> google.protobuf.Struct
+	32, // 15: tarn.scheduler.v1.Task.health:type_name -> google.protobuf.Struct
+	32, // 16: tarn.scheduler.v1.Task.compute:type_name -> google.protobuf.Struct
+	32, // 17: tarn.scheduler.v1.Task.spark_submit_task:type_name -> google.protobuf.Struct
+	32, // 18: tarn.scheduler.v1.Task.pipeline_task:type_name -> google.protobuf.Struct
+	32, // 19: tarn.scheduler.v1.Task.dbt_cloud_task:type_name -> google.protobuf.Struct
+	32, // 20: tarn.scheduler.v1.Task.dbt_platform_task:type_name -> google.protobuf.Struct
+	32, // 21: tarn.scheduler.v1.Task.dashboard_task:type_name -> google.protobuf.Struct
+	32, // 22: tarn.scheduler.v1.Task.power_bi_task:type_name -> google.protobuf.Struct
+	32, // 23: tarn.scheduler.v1.Task.alert_task:type_name -> google.protobuf.Struct
+	32, // 24: tarn.scheduler.v1.Task.clean_rooms_notebook_task:type_name -> google.protobuf.Struct
+	32, // 25: tarn.scheduler.v1.Task.gen_ai_compute_task:type_name -> google.protobuf.Struct
+	32, // 26: tarn.scheduler.v1.Task.ai_function_task:type_name -> google.protobuf.Struct
+	32, // 27: tarn.scheduler.v1.Task.ai_runtime_task:type_name -> google.protobuf.Struct
+	32, // 28: tarn.scheduler.v1.Task.python_operator_task:type_name -> google.protobuf.Struct
+	22, // 29: tarn.scheduler.v1.NotebookTask.base_parameters:type_name -> tarn.scheduler.v1.NotebookTask.BaseParametersEntry
+	23, // 30: tarn.scheduler.v1.PythonWheelTask.named_parameters:type_name -> tarn.scheduler.v1.PythonWheelTask.NamedParametersEntry
+	24, // 31: tarn.scheduler.v1.SqlTask.parameters:type_name -> tarn.scheduler.v1.SqlTask.ParametersEntry
 	7,  // 32: tarn.scheduler.v1.SqlTask.file:type_name -> tarn.scheduler.v1.SqlTaskFile
 	8,  // 33: tarn.scheduler.v1.SqlTask.query:type_name -> tarn.scheduler.v1.SqlTaskQuery
-	31, // 34: tarn.scheduler.v1.SqlTask.alert:type_name -> google.protobuf.Struct
-	31, // 35: tarn.scheduler.v1.SqlTask.dashboard:type_name -> google.protobuf.Struct
+	32, // 34: tarn.scheduler.v1.SqlTask.alert:type_name -> google.protobuf.Struct
+	32, // 35: tarn.scheduler.v1.SqlTask.dashboard:type_name -> google.protobuf.Struct
 	0,  // 36: tarn.scheduler.v1.ForEachTask.task:type_name -> tarn.scheduler.v1.Task
-	11, // 37: tarn.scheduler.v1.ForEachTask.stats:type_name -> tarn.scheduler.v1.ForEachStats
-	12, // 38: tarn.scheduler.v1.ForEachStats.task_run_stats:type_name -> tarn.scheduler.v1.ForEachTaskRunStats
-	13, // 39: tarn.scheduler.v1.ForEachStats.error_message_stats:type_name -> tarn.scheduler.v1.ForEachErrorMessageStats
-	24, // 40: tarn.scheduler.v1.RunJobTask.job_parameters:type_name -> tarn.scheduler.v1.RunJobTask.JobParametersEntry
-	25, // 41: tarn.scheduler.v1.RunJobTask.notebook_params:type_name -> tarn.scheduler.v1.RunJobTask.NotebookParamsEntry
-	26, // 42: tarn.scheduler.v1.RunJobTask.python_named_params:type_name -> tarn.scheduler.v1.RunJobTask.PythonNamedParamsEntry
-	27, // 43: tarn.scheduler.v1.RunJobTask.sql_params:type_name -> tarn.scheduler.v1.RunJobTask.SqlParamsEntry
-	28, // 44: tarn.scheduler.v1.ClusterSpec.spark_conf:type_name -> tarn.scheduler.v1.ClusterSpec.SparkConfEntry
-	29, // 45: tarn.scheduler.v1.ClusterSpec.spark_env_vars:type_name -> tarn.scheduler.v1.ClusterSpec.SparkEnvVarsEntry
-	31, // 46: tarn.scheduler.v1.ClusterSpec.init_scripts:type_name -> google.protobuf.Struct
-	31, // 47: tarn.scheduler.v1.ClusterSpec.docker_image:type_name -> google.protobuf.Struct
-	31, // 48: tarn.scheduler.v1.ClusterSpec.autoscale:type_name -> google.protobuf.Struct
-	31, // 49: tarn.scheduler.v1.ClusterSpec.aws_attributes:type_name -> google.protobuf.Struct
-	31, // 50: tarn.scheduler.v1.ClusterSpec.azure_attributes:type_name -> google.protobuf.Struct
-	31, // 51: tarn.scheduler.v1.ClusterSpec.gcp_attributes:type_name -> google.protobuf.Struct
-	31, // 52: tarn.scheduler.v1.ClusterSpec.cluster_log_conf:type_name -> google.protobuf.Struct
-	30, // 53: tarn.scheduler.v1.ClusterSpec.custom_tags:type_name -> tarn.scheduler.v1.ClusterSpec.CustomTagsEntry
-	31, // 54: tarn.scheduler.v1.ClusterSpec.workload_type:type_name -> google.protobuf.Struct
-	31, // 55: tarn.scheduler.v1.ClusterSpec.driver_node_type_flexibility:type_name -> google.protobuf.Struct
-	31, // 56: tarn.scheduler.v1.ClusterSpec.worker_node_type_flexibility:type_name -> google.protobuf.Struct
-	17, // 57: tarn.scheduler.v1.Library.pypi:type_name -> tarn.scheduler.v1.PypiLibrary
-	18, // 58: tarn.scheduler.v1.Library.maven:type_name -> tarn.scheduler.v1.MavenLibrary
-	31, // 59: tarn.scheduler.v1.Library.cran:type_name -> google.protobuf.Struct
-	20, // 60: tarn.scheduler.v1.WebhookNotifications.on_start:type_name -> tarn.scheduler.v1.Webhook
-	20, // 61: tarn.scheduler.v1.WebhookNotifications.on_success:type_name -> tarn.scheduler.v1.Webhook
-	20, // 62: tarn.scheduler.v1.WebhookNotifications.on_failure:type_name -> tarn.scheduler.v1.Webhook
-	20, // 63: tarn.scheduler.v1.WebhookNotifications.on_duration_warning_threshold_exceeded:type_name -> tarn.scheduler.v1.Webhook
-	20, // 64: tarn.scheduler.v1.WebhookNotifications.on_streaming_backlog_exceeded:type_name -> tarn.scheduler.v1.Webhook
+	12, // 37: tarn.scheduler.v1.ForEachTask.stats:type_name -> tarn.scheduler.v1.ForEachStats
+	13, // 38: tarn.scheduler.v1.ForEachStats.task_run_stats:type_name -> tarn.scheduler.v1.ForEachTaskRunStats
+	14, // 39: tarn.scheduler.v1.ForEachStats.error_message_stats:type_name -> tarn.scheduler.v1.ForEachErrorMessageStats
+	25, // 40: tarn.scheduler.v1.RunJobTask.job_parameters:type_name -> tarn.scheduler.v1.RunJobTask.JobParametersEntry
+	26, // 41: tarn.scheduler.v1.RunJobTask.notebook_params:type_name -> tarn.scheduler.v1.RunJobTask.NotebookParamsEntry
+	27, // 42: tarn.scheduler.v1.RunJobTask.python_named_params:type_name -> tarn.scheduler.v1.RunJobTask.PythonNamedParamsEntry
+	28, // 43: tarn.scheduler.v1.RunJobTask.sql_params:type_name -> tarn.scheduler.v1.RunJobTask.SqlParamsEntry
+	29, // 44: tarn.scheduler.v1.ClusterSpec.spark_conf:type_name -> tarn.scheduler.v1.ClusterSpec.SparkConfEntry
+	30, // 45: tarn.scheduler.v1.ClusterSpec.spark_env_vars:type_name -> tarn.scheduler.v1.ClusterSpec.SparkEnvVarsEntry
+	32, // 46: tarn.scheduler.v1.ClusterSpec.init_scripts:type_name -> google.protobuf.Struct
+	32, // 47: tarn.scheduler.v1.ClusterSpec.docker_image:type_name -> google.protobuf.Struct
+	32, // 48: tarn.scheduler.v1.ClusterSpec.autoscale:type_name -> google.protobuf.Struct
+	32, // 49: tarn.scheduler.v1.ClusterSpec.aws_attributes:type_name -> google.protobuf.Struct
+	32, // 50: tarn.scheduler.v1.ClusterSpec.azure_attributes:type_name -> google.protobuf.Struct
+	32, // 51: tarn.scheduler.v1.ClusterSpec.gcp_attributes:type_name -> google.protobuf.Struct
+	32, // 52: tarn.scheduler.v1.ClusterSpec.cluster_log_conf:type_name -> google.protobuf.Struct
+	31, // 53: tarn.scheduler.v1.ClusterSpec.custom_tags:type_name -> tarn.scheduler.v1.ClusterSpec.CustomTagsEntry
+	32, // 54: tarn.scheduler.v1.ClusterSpec.workload_type:type_name -> google.protobuf.Struct
+	32, // 55: tarn.scheduler.v1.ClusterSpec.driver_node_type_flexibility:type_name -> google.protobuf.Struct
+	32, // 56: tarn.scheduler.v1.ClusterSpec.worker_node_type_flexibility:type_name -> google.protobuf.Struct
+	18, // 57: tarn.scheduler.v1.Library.pypi:type_name -> tarn.scheduler.v1.PypiLibrary
+	19, // 58: tarn.scheduler.v1.Library.maven:type_name -> tarn.scheduler.v1.MavenLibrary
+	32, // 59: tarn.scheduler.v1.Library.cran:type_name -> google.protobuf.Struct
+	21, // 60: tarn.scheduler.v1.WebhookNotifications.on_start:type_name -> tarn.scheduler.v1.Webhook
+	21, // 61: tarn.scheduler.v1.WebhookNotifications.on_success:type_name -> tarn.scheduler.v1.Webhook
+	21, // 62: tarn.scheduler.v1.WebhookNotifications.on_failure:type_name -> tarn.scheduler.v1.Webhook
+	21, // 63: tarn.scheduler.v1.WebhookNotifications.on_duration_warning_threshold_exceeded:type_name -> tarn.scheduler.v1.Webhook
+	21, // 64: tarn.scheduler.v1.WebhookNotifications.on_streaming_backlog_exceeded:type_name -> tarn.scheduler.v1.Webhook
 	65, // [65:65] is the sub-list for method output_type
 	65, // [65:65] is the sub-list for method input_type
 	65, // [65:65] is the sub-list for extension type_name
@@ -2338,16 +2450,16 @@ func file_tarn_scheduler_v1_tasks_proto_init() {
 		return
 	}
 	file_tarn_scheduler_v1_tasks_proto_msgTypes[5].OneofWrappers = []any{}
-	file_tarn_scheduler_v1_tasks_proto_msgTypes[9].OneofWrappers = []any{}
-	file_tarn_scheduler_v1_tasks_proto_msgTypes[12].OneofWrappers = []any{}
-	file_tarn_scheduler_v1_tasks_proto_msgTypes[15].OneofWrappers = []any{}
+	file_tarn_scheduler_v1_tasks_proto_msgTypes[10].OneofWrappers = []any{}
+	file_tarn_scheduler_v1_tasks_proto_msgTypes[13].OneofWrappers = []any{}
+	file_tarn_scheduler_v1_tasks_proto_msgTypes[16].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tarn_scheduler_v1_tasks_proto_rawDesc), len(file_tarn_scheduler_v1_tasks_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   31,
+			NumMessages:   32,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -85,7 +85,7 @@ func (c *change) saveCluster(cluster *schedulerv1.Cluster) error {
 
 // existingClusterOf gives the id of the all-purpose cluster on which a task runs, or "".
 func existingClusterOf(spec *schedulerv1.Task) string {
-	if !settings.NeedsSpark(spec) {
+	if !settings.NeedsCompute(spec) {
 		return ""
 	}
 	return spec.ExistingClusterId

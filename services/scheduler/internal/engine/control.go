@@ -109,7 +109,7 @@ func (a attempt) startChild(call *schedulerv1.RunJobTask) error {
 		record.JobParameters = call.JobParameters
 		record.OverridingParameters = &schedulerv1.RunParameters{
 			NotebookParams: call.NotebookParams, PythonParams: call.PythonParams,
-			PythonNamedParams: call.PythonNamedParams, JarParams: call.JarParams, SqlParams: call.SqlParams,
+			PythonNamedParams: call.PythonNamedParams, JarParams: call.JarParams, SqlParams: call.SqlParams, DbtCommands: call.DbtCommands,
 		}
 	}, nil)
 	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.Invalid) {

@@ -29,6 +29,8 @@ type Config struct {
 	DB   *statedb.DB
 	Gate *lifecycle.Gate
 	SQL  task.Executor
+	// Dbt may be nil.
+	Dbt task.Executor
 	// Spark executes notebooks, Python files, wheels and JARs. Without it they are NOT_IMPLEMENTED.
 	Spark  task.Executor
 	Events events.Publisher

@@ -36,9 +36,11 @@ func (e *Engine) executorOf(spec *schedulerv1.Task) (task.Executor, error) {
 	switch {
 	case spec.SqlTask != nil:
 		return e.cfg.SQL, nil
-	case !settings.NeedsSpark(spec):
+	case spec.DbtTask != nil && e.cfg.Dbt != nil:
+		return e.cfg.Dbt, nil
+	case !settings.NeedsCompute(spec):
 		return nil, nil
-	case e.cfg.Spark == nil:
+	case e.cfg.Spark == nil || spec.DbtTask != nil:
 		return nil, fault.NotImplemented("%s in a job", settings.Kinds(spec)[0])
 	}
 	return e.cfg.Spark, nil
@@ -124,7 +126,7 @@ func (c *change) finish(taskRunID int64, output task.Output, failure error) erro
 func (a attempt) outputOf(output task.Output, failure error) *schedulerv1.GetRunOutputResponse {
 	kept := &schedulerv1.GetRunOutputResponse{
 		Logs: tail(output.Logs), LogsTruncated: output.LogsTruncated || len(output.Logs) > maxOutput,
-		ErrorTrace: tail(output.ErrorTrace), SqlOutput: output.SQL,
+		ErrorTrace: tail(output.ErrorTrace), SqlOutput: output.SQL, DbtArtifacts: output.Artifacts,
 	}
 	if failure != nil && a.Progress.Stopping == "" {
 		kept.Error = head(failure.Error())

@@ -32,7 +32,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		"max_concurrent_runs: 1001":                         "max_concurrent_runs",
 	})
 	refuse(fault.Unimplemented, map[string]string{
-		`tasks {task_key: "a" dbt_task {}}`:                   "dbt_task",
+		`tasks {task_key: "a" pipeline_task {}}`:              "pipeline_task",
 		`tasks {task_key: "a" sql_task {alert {}}}`:           "alert",
 		notebook("a", "/ok", "new_cluster {init_scripts {}}"): "init_scripts",
 		"git_source {}": "git_source",

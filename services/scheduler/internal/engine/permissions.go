@@ -28,11 +28,20 @@ func (e *Engine) ChangeJobPermissions(ctx context.Context, request *schedulerv1.
 		if reply.Access, err = access.Merge(kept, request.Access); err != nil {
 			return err
 		}
+		if submitted, err := c.load(request.JobId); err == nil {
+			c.touch(submitted)
+			submitted.Access = reply.Access
+			return nil
+		}
 		return c.PutPermissions(request.JobId, reply.Access)
 	})
 }
 
+// permissionsOf also takes the id of a submitted run, which is shown as its job's.
 func permissionsOf(tx store.Tx, jobID int64) (*schedulerv1.AccessList, error) {
+	if record, err := tx.Run(jobID); err == nil && record.JobId == 0 && record.RunId == jobID {
+		return access.Initial(record.Access)
+	}
 	if _, err := tx.Job(jobID); err != nil {
 		return nil, err
 	}

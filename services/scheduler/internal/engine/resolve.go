@@ -118,6 +118,8 @@ func resolvedValues(spec *schedulerv1.Task) *schedulerv1.ResolvedValues {
 		values.SparkJarTask = &schedulerv1.SparkJarTask{Parameters: spec.SparkJarTask.Parameters}
 	case spec.SqlTask != nil:
 		values.SqlTask = &schedulerv1.SqlTask{Parameters: spec.SqlTask.Parameters}
+	case spec.DbtTask != nil:
+		values.DbtTask = &schedulerv1.DbtTask{Commands: spec.DbtTask.Commands}
 	case spec.ConditionTask != nil:
 		values.ConditionTask = &schedulerv1.ConditionTask{Left: spec.ConditionTask.Left, Right: spec.ConditionTask.Right}
 	case spec.RunJobTask != nil:

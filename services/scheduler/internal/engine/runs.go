@@ -38,7 +38,8 @@ func (e *Engine) SubmitRun(ctx context.Context, request *schedulerv1.SubmitRunRe
 	if request.Settings.GetSchedule() != nil || request.Settings.GetTrigger() != nil {
 		return nil, fault.Invalidf("A submitted run has no schedule or trigger.")
 	}
-	if _, err := access.Initial(request.Access); err != nil {
+	permissions, err := access.Initial(request.Access)
+	if err != nil {
 		return nil, err
 	}
 	accepted, err := e.accept(ctx, request.Settings)
@@ -46,7 +47,7 @@ func (e *Engine) SubmitRun(ctx context.Context, request *schedulerv1.SubmitRunRe
 		return nil, err
 	}
 	id, err := e.startOnce(ctx, 0, request.IdempotencyToken, func(c *change) (*run, error) {
-		return c.start(&schedulerv1.RunRecord{Settings: accepted, Trigger: schedulerv1.TriggerOneTime}, nil)
+		return c.start(&schedulerv1.RunRecord{Settings: accepted, Trigger: schedulerv1.TriggerOneTime, Access: permissions}, nil)
 	})
 	return &schedulerv1.SubmitRunResponse{RunId: id}, err
 }

@@ -27,7 +27,7 @@ func RewriteTexts(task *schedulerv1.Task, cluster *schedulerv1.ClusterSpec, rewr
 	}
 	for _, list := range [][]string{
 		task.SparkPythonTask.GetParameters(), task.PythonWheelTask.GetParameters(), task.SparkJarTask.GetParameters(),
-		called.GetPythonParams(), called.GetJarParams(),
+		called.GetPythonParams(), called.GetJarParams(), called.GetDbtCommands(), task.DbtTask.GetCommands(),
 	} {
 		for i, text := range list {
 			list[i] = rewrite(text)
@@ -35,6 +35,9 @@ func RewriteTexts(task *schedulerv1.Task, cluster *schedulerv1.ClusterSpec, rewr
 	}
 	if condition := task.ConditionTask; condition != nil {
 		condition.Left, condition.Right = proto.String(rewrite(condition.GetLeft())), proto.String(rewrite(condition.GetRight()))
+	}
+	if dbt := task.DbtTask; dbt != nil {
+		dbt.Catalog, dbt.Schema = rewrite(dbt.Catalog), rewrite(dbt.Schema)
 	}
 	if loop := task.ForEachTask; loop != nil {
 		loop.Inputs = rewrite(loop.Inputs)
@@ -79,6 +82,8 @@ func Override(task *schedulerv1.Task, with *schedulerv1.RunParameters) {
 		task.SparkPythonTask.Parameters = with.PythonParams
 	case task.SparkJarTask != nil && len(with.JarParams) > 0:
 		task.SparkJarTask.Parameters = with.JarParams
+	case task.DbtTask != nil && len(with.DbtCommands) > 0:
+		task.DbtTask.Commands = with.DbtCommands
 	case wheel != nil && len(with.PythonNamedParams) > 0:
 		wheel.Parameters, wheel.NamedParameters = nil, Overlay(wheel.NamedParameters, with.PythonNamedParams)
 	case wheel != nil && len(with.PythonParams) > 0:

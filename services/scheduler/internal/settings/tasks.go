@@ -56,9 +56,9 @@ func EnvironmentOf(job *schedulerv1.JobSettings, task *schedulerv1.Task) *schedu
 	return nil
 }
 
-// NeedsSpark reports whether the task is a notebook, a Python file, a wheel or a JAR.
-func NeedsSpark(task *schedulerv1.Task) bool {
-	return task.NotebookTask != nil || task.SparkPythonTask != nil || task.PythonWheelTask != nil || task.SparkJarTask != nil
+// NeedsCompute reports whether the task runs on a cluster: a notebook, a Python file, a wheel, a JAR or dbt.
+func NeedsCompute(task *schedulerv1.Task) bool {
+	return task.NotebookTask != nil || task.SparkPythonTask != nil || task.PythonWheelTask != nil || task.SparkJarTask != nil || task.DbtTask != nil
 }
 
 // Kinds gives the names of the task's fields that say what it does, such as sql_task.
@@ -164,6 +164,8 @@ func checkKind(task *schedulerv1.Task) error {
 		return require("main_class_name", task.SparkJarTask.MainClassName)
 	case task.SqlTask != nil:
 		return checkSQL(task.SqlTask)
+	case task.DbtTask != nil:
+		return checkWorkspacePath("project_directory", task.DbtTask.ProjectDirectory, task.DbtTask.Source)
 	case task.ConditionTask != nil:
 		return checkCondition(task.ConditionTask)
 	case task.ForEachTask != nil:
@@ -225,7 +227,7 @@ func checkLoop(loop *schedulerv1.ForEachTask) error {
 }
 
 func checkWorkspacePath(field, path, source string) error {
-	if err := cmp.Or(require(field, path), checkSource(source)); err != nil {
+	if err := cmp.Or(checkSource(source), require(field, path)); err != nil {
 		return err
 	}
 	if !strings.HasPrefix(path, "/") {

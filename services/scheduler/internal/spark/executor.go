@@ -62,9 +62,9 @@ func (e *Executor) Execute(ctx context.Context, t *task.Task) (task.Output, erro
 	if err != nil {
 		return task.Output{}, err
 	}
-	secrets := &secrets{vault: e.vault}
+	secrets := &secrets{}
 	for _, settings := range []map[string]string{o.SparkConf, o.Environment} {
-		if err := secrets.resolve(ctx, settings); err != nil {
+		if err := task.ResolveSecrets(ctx, e.vault, settings, secrets.add); err != nil {
 			return task.Output{}, err
 		}
 	}

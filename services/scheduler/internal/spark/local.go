@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	sources "tarn/deploy/spark"
 	"tarn/internal/lake"
 	"tarn/internal/sparkhome"
+	"tarn/services/scheduler/internal/task"
 )
 
 const (
@@ -86,7 +86,7 @@ func (p *localProcess) start(home sparkhome.Home, program string) (err error) {
 	}
 	p.command = exec.Command(home.Python, "-m", program)
 	p.command.Dir = p.setup.Folder
-	p.command.Env = append(slices.DeleteFunc(os.Environ(), isWithheld), programEnvironment(home, code, os.Getenv("PATH"), p.setup)...)
+	p.command.Env = append(task.Inherited(), programEnvironment(home, code, os.Getenv("PATH"), p.setup)...)
 	// The JVM shares the worker's process group, and Ctrl-C in the terminal reaches only Tarn.
 	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	p.command.Stderr = &p.stderr
@@ -112,13 +112,6 @@ func programEnvironment(home sparkhome.Home, code, path string, setup Setup) []s
 		"DATABRICKS_HOST=" + setup.URL,
 		"DATABRICKS_TOKEN=tarn-job",
 	}
-}
-
-// isWithheld picks the variables that a job must not inherit: Tarn's own, a real workspace's
-// credentials, and those that would lead to another Spark or Python.
-func isWithheld(variable string) bool {
-	prefixes := []string{"TARN_", "DATABRICKS_", "SPARK_", "PYSPARK_", "HADOOP_", "PYTHONHOME=", "VIRTUAL_ENV="}
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 }
 
 func (p *localProcess) Setup() Setup { return p.setup }

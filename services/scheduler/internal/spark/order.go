@@ -3,7 +3,6 @@ package spark
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"tarn/internal/fault"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
@@ -44,18 +43,11 @@ func newOrder(t *task.Task) (*order, error) {
 	if err := o.setCode(t.Settings); err != nil {
 		return nil, err
 	}
-	o.addEnvironment(t.Environment)
-	for _, library := range t.Settings.GetLibraries() {
-		if jar := library.GetJar(); jar != "" {
-			o.Jars = append(o.Jars, jar)
-			continue
-		}
-		arguments, err := pipArguments(library)
-		if err != nil {
-			return nil, err
-		}
-		o.Installs = append(o.Installs, arguments)
+	installs, jars, err := t.Libraries()
+	if err != nil {
+		return nil, err
 	}
+	o.Installs, o.Jars = installs, append(o.Jars, jars...)
 	if o.Kind == "jar" && len(o.Jars) == 0 {
 		return nil, fault.Invalidf("A spark_jar_task needs a jar among its libraries, with the class %s.", o.Target)
 	}
@@ -89,41 +81,4 @@ func (o *order) setCode(settings *schedulerv1.Task) error {
 		}
 	}
 	return nil
-}
-
-// addEnvironment installs the dependencies, which are lines of a requirements file, in one call of pip.
-func (o *order) addEnvironment(environment *schedulerv1.Environment) {
-	o.Jars = append(o.Jars, environment.GetJavaDependencies()...)
-	var arguments []string
-	for _, line := range environment.GetDependencies() {
-		line = strings.TrimSpace(line)
-		if option, value, ok := strings.Cut(line, " "); ok && strings.HasPrefix(option, "-") {
-			arguments = append(arguments, option, strings.TrimSpace(value))
-		} else if line != "" && !strings.HasPrefix(line, "#") {
-			arguments = append(arguments, line)
-		}
-	}
-	if len(arguments) > 0 {
-		o.Installs = append(o.Installs, arguments)
-	}
-}
-
-func pipArguments(library *schedulerv1.Library) ([]string, error) {
-	switch pypi := library.GetPypi(); {
-	case library.GetWhl() != "":
-		return []string{"--", library.GetWhl()}, nil
-	case library.GetRequirements() != "":
-		return []string{"--requirement", library.GetRequirements()}, nil
-	case pypi.GetRepo() != "":
-		return []string{"--index-url", pypi.GetRepo(), "--", pypi.GetPackage()}, nil
-	case pypi != nil:
-		return []string{"--", pypi.GetPackage()}, nil
-	case library.GetMaven() != nil:
-		return nil, fault.NotImplemented("maven libraries")
-	case library.GetEgg() != "":
-		return nil, fault.NotImplemented("egg libraries")
-	case library.GetCran() != nil:
-		return nil, fault.NotImplemented("cran libraries")
-	}
-	return nil, fault.Invalidf("A library must name a jar, a whl, a requirements file or a pypi package.")
 }

@@ -1,27 +1,19 @@
 package spark
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
 
-	"tarn/internal/fault"
 	"tarn/internal/redact"
-	vaultv1 "tarn/proto/tarn/vault/v1"
 	"tarn/services/scheduler/internal/task"
 )
-
-// secretReference is a setting's whole value. As on Databricks, one inside a longer text is only text.
-var secretReference = regexp.MustCompile(`^\{\{secrets/([^/{}]+)/([^/{}]+)\}\}$`)
 
 // jsonString is a string in JSON text.
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // secrets are the values that one task has had.
 type secrets struct {
-	vault   vaultv1.SecretServiceClient
 	values  redact.Set
 	longest int
 }
@@ -29,23 +21,6 @@ type secrets struct {
 func (s *secrets) add(value string) {
 	s.values.Add(value)
 	s.longest = max(s.longest, len(value))
-}
-
-// resolve replaces each reference among the settings by the secret's value.
-func (s *secrets) resolve(ctx context.Context, settings map[string]string) error {
-	for name, value := range settings {
-		match := secretReference.FindStringSubmatch(value)
-		if match == nil {
-			continue
-		}
-		secret, err := s.vault.GetSecret(ctx, &vaultv1.GetSecretRequest{Scope: match[1], Key: match[2]})
-		if err != nil {
-			return fmt.Errorf("%s refers to %s: %w", name, value, fault.From(err))
-		}
-		settings[name] = string(secret.GetValue())
-		s.add(settings[name])
-	}
-	return nil
 }
 
 // redactInto gives a function that passes each piece of a task's log on, without its secrets.

@@ -100,6 +100,7 @@ func (r *run) changeSchedule(t *table, change *syntax.ChangeSchedule) error {
 	case !has && change.Verb != "ADD":
 		return sqlerr.New(sqlerr.ScheduleNotFound, "%s has no schedule.", types.QuoteName(t.name))
 	}
+	kept.Scheduled = r.env.Now.UTC()
 	return r.saveDefinition(t, t.snapshot.Draft(), kept)
 }
 

@@ -89,7 +89,7 @@ function Body({ settings, warehouseId, choices, children, ...editing }: BodyProp
         />
       </FieldRow>
       <WorkFields {...editing} />
-      {kind && kinds[kind].onSpark && <ComputeFields {...editing} settings={settings} />}
+      {kind && kinds[kind].onCompute && <ComputeFields {...editing} settings={settings} />}
       {inner && (
         <Card>
           <Section title="Task to repeat">

@@ -21,6 +21,7 @@ const forms: { [K in Kind]: (props: Props<K>) => ReactNode } = {
   spark_python_task: PythonFields,
   python_wheel_task: WheelFields,
   spark_jar_task: JarFields,
+  dbt_task: DbtFields,
   condition_task: ConditionFields,
   for_each_task: LoopFields,
   run_job_task: RunJobFields,
@@ -109,6 +110,38 @@ function JarFields(props: Props<"spark_jar_task">): ReactNode {
     <>
       <TextField label="Main class" hint="Add its JAR to the libraries." {...bind("main_class_name")} />
       <ListField label="Arguments" hint={references} {...bind("parameters")} />
+    </>
+  );
+}
+
+const profileSources = [
+  { value: "generated", label: "Generated for a warehouse" },
+  { value: "own", label: "The project's own" },
+];
+
+function DbtFields(props: Props<"dbt_task">): ReactNode {
+  const { commands, project_directory, warehouse_id } = props.value;
+  const bind = binder(props);
+  const warehouses = useQuery(warehousesQuery).data ?? [];
+  const source = warehouse_id === undefined ? "own" : "generated";
+  const choose = (chosen: string) =>
+    props.onChange({ commands, project_directory, warehouse_id: chosen === "own" ? undefined : (warehouses[0]?.id ?? "") });
+  return (
+    <>
+      <PathField label="Project directory" placeholder="/Shared/shop" {...bind("project_directory")} />
+      <ListField label="Commands" hint={`Each starts with dbt. ${references}`} {...bind("commands")} />
+      <Segmented label="Profile" value={source} options={profileSources} onChange={choose} />
+      {source === "own" ? (
+        <TextField label="Profiles directory" placeholder="The project directory" {...bind("profiles_directory")} />
+      ) : (
+        <>
+          <ChoiceField label="Warehouse" options={warehouses.map(({ id, name }) => [id, name])} {...bind("warehouse_id")} />
+          <FieldRow>
+            <TextField label="Catalog" placeholder="main" {...bind("catalog")} />
+            <TextField label="Schema" placeholder="default" {...bind("schema")} />
+          </FieldRow>
+        </>
+      )}
     </>
   );
 }

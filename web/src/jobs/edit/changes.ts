@@ -28,6 +28,7 @@ function blankWork(kind: Kind, key: string, warehouseId?: string): Work {
     spark_python_task: {},
     python_wheel_task: {},
     spark_jar_task: {},
+    dbt_task: { commands: ["dbt build"], warehouse_id: warehouseId },
     condition_task: { op: "EQUAL_TO", left: "", right: "" },
     for_each_task: {
       inputs: "[]",
@@ -44,9 +45,9 @@ export function withKind(task: Task, kind: Kind, warehouseId?: string): Task {
     ...(Object.fromEntries(others) as unknown as Task),
     ...blankWork(kind, task.task_key, warehouseId),
   };
-  if (!kinds[kind].onSpark) return { ...changed, ...noCompute, libraries: undefined };
+  if (!kinds[kind].onCompute) return { ...changed, ...noCompute, libraries: undefined };
   const hasCompute = task.existing_cluster_id ?? task.job_cluster_key ?? task.new_cluster ?? task.environment_key;
-  const needsCompute = kind === "spark_python_task" || kind === "python_wheel_task";
+  const needsCompute = kind === "spark_python_task" || kind === "python_wheel_task" || kind === "dbt_task";
   return needsCompute && !hasCompute ? { ...changed, environment_key: defaultEnvironment } : changed;
 }
 

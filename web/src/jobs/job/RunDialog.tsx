@@ -13,6 +13,7 @@ interface Overrides {
   python_named_params?: Texts;
   python_params?: string[];
   jar_params?: string[];
+  dbt_commands?: string[];
 }
 
 export function RunDialog({ job, onClose }: { job: Job; onClose: () => void }): ReactNode {
@@ -63,6 +64,7 @@ function OverrideFields({ tasks, value, onChange }: OverrideProps): ReactNode {
       {python && <ListField label="Python arguments" {...bind("python_params")} />}
       {has("python_wheel_task") && <MapField label="Named Python arguments" {...bind("python_named_params")} />}
       {has("spark_jar_task") && <ListField label="JAR arguments" {...bind("jar_params")} />}
+      {has("dbt_task") && <ListField label="dbt commands" {...bind("dbt_commands")} />}
     </>
   );
 }

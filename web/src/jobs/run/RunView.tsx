@@ -17,7 +17,7 @@ import { openRun, startRun, useCancel } from "../actions";
 import { send, useRun } from "../api";
 import styles from "../jobs.module.css";
 import { Pending } from "../Pending";
-import { hasEnded, latestAttempts, launchOf, lookOf, needsRepair } from "../states";
+import { hasEnded, latestAttempts, launchOf, lookOf, needsRepair, jobOf } from "../states";
 import { Duration, StateBadge } from "../Status";
 import { Summary } from "../Summary";
 import { TaskGraph } from "../TaskGraph";
@@ -53,8 +53,9 @@ function JobRun({ run }: { run: Run }): ReactNode {
   const [view, setView] = useUrlParameter("view", "graph");
   const selection = useSelection(run);
   const name = run.run_name ?? "";
-  const title = run.job_id ? `Run ${run.run_id}` : name;
-  const crumbs = run.job_id ? [allRuns, { label: name, href: pathTo("jobs", run.job_id) }] : [allRuns];
+  const jobId = jobOf(run);
+  const title = jobId ? `Run ${run.run_id}` : name;
+  const crumbs = jobId ? [allRuns, { label: name, href: pathTo("jobs", jobId) }] : [allRuns];
   return (
     <Page title={title} crumbs={crumbs} badge={<StateBadge of={run} />} actions={<RunActions run={run} />} fill>
       <Summary facts={factsOf(run)}>
@@ -112,7 +113,7 @@ function RunActions({ run }: { run: Run }): ReactNode {
   return (
     <>
       <Menu items={[{ label: "Delete run", icon: Trash2, danger: true, onSelect: () => setDialog("delete") }]} />
-      {Boolean(run.job_id) && (
+      {Boolean(jobOf(run)) && (
         <Button
           icon={Play}
           title="With the job's default parameters"

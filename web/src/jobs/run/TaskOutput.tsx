@@ -28,11 +28,11 @@ export function TaskOutput({ attempt }: { attempt: Attempt }): ReactNode {
 }
 
 function Parts({ attempt, output }: { attempt: Attempt; output: Output }): ReactNode {
-  const { error, error_trace, notebook_output, run_job_output } = output;
+  const { error, error_trace, notebook_output, run_job_output, dbt_output } = output;
   const sql = output.sql_output?.query_output ?? output.sql_output?.file_output;
   const failed = lookOf(attempt.state).tone === "danger";
   const outcome = attempt.condition_task?.outcome;
-  if (!error && !sql && !outcome && !notebook_output?.result && !run_job_output) {
+  if (!error && !sql && !outcome && !notebook_output?.result && !run_job_output && !dbt_output) {
     return (
       <Empty icon={Inbox} title={hasEnded(attempt) ? "No output" : "No output yet"}>
         {attempt.state.state_message}
@@ -42,7 +42,7 @@ function Parts({ attempt, output }: { attempt: Attempt; output: Output }): React
   return (
     <>
       {error && <Notice tone={failed ? "danger" : "warning"}>{error.slice(0, longestText)}</Notice>}
-      <Text title={sql ? "Where it stopped" : "Traceback"} text={error_trace} />
+      <Text title={sql || dbt_output ? "Where it stopped" : "Traceback"} text={error_trace} />
       <Text
         title={notebook_output?.truncated ? "The beginning of the result" : "Result"}
         text={notebook_output?.result}
@@ -54,6 +54,13 @@ function Parts({ attempt, output }: { attempt: Attempt; output: Output }): React
             Open the run that this task started
           </LinkButton>
         </div>
+      )}
+      {dbt_output && (
+        <p>
+          <a href={dbt_output.artifacts_link} download>
+            Download dbt's logs and artifacts
+          </a>
+        </p>
       )}
       <Text title="SQL" text={sql?.query_text} />
       {sql && <Statements sql={sql} />}

@@ -6,6 +6,7 @@ package jobs
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/gin-gonic/gin"
 	"google.golang.org/grpc"
@@ -49,6 +50,7 @@ func Register(r gin.IRouter, scheduler schedulerv1.JobServiceClient, users metas
 		api{scheduler, users, v}.register(r.Group("/api/" + string(v) + "/jobs"))
 	}
 	api{scheduler, users, v20}.registerPermissions(r.Group("/api/2.0/permissions/jobs/:job"))
+	r.GET(fmt.Sprintf(artifactsRoute, ":run"), rest.Route(api{scheduler, users, v22}.getArtifacts))
 	r.GET("/jobs/:job/runs/:run", showRunPage)
 }
 

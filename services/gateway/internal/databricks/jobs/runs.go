@@ -46,8 +46,8 @@ func readRunRequest(c *gin.Context) (object, error) {
 		return nil, fault.NotImplemented("the field %q", "overriding_parameters")
 	}
 	delete(body, "performance_target") // It chooses between prices in the cloud.
-	dropEmpty(body, "dbt_commands", "spark_submit_params")
-	overrides := take(body, "notebook_params", "python_params", "python_named_params", "jar_params", "sql_params")
+	dropEmpty(body, "spark_submit_params")
+	overrides := take(body, "notebook_params", "python_params", "python_named_params", "jar_params", "sql_params", "dbt_commands")
 	if len(overrides) > 0 {
 		body["overriding_parameters"] = overrides
 	}
@@ -99,7 +99,7 @@ func (a api) getOutput(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	reply, err := a.scheduler.GetRunOutput(c, request)
-	output := messages.Write(reply)
+	output := describeOutput(c, reply, request.GetRunId())
 	output["metadata"] = a.describeRun(c, reply.GetMetadata())
 	return output, err
 }
@@ -170,12 +170,16 @@ func onlyTask(run *schedulerv1.Run) (only *schedulerv1.Task) {
 	return only
 }
 
-func runPageURL(c *gin.Context, jobID, runID int64) string {
-	scheme := "http"
+// origin is the address at which the client reached Tarn.
+func origin(c *gin.Context) string {
 	if c.Request.TLS != nil {
-		scheme = "https"
+		return "https://" + c.Request.Host
 	}
-	return fmt.Sprintf("%s://%s/jobs/%d/runs/%d?o=%s", scheme, c.Request.Host, jobID, runID, identity.WorkspaceID)
+	return "http://" + c.Request.Host
+}
+
+func runPageURL(c *gin.Context, jobID, runID int64) string {
+	return fmt.Sprintf("%s/jobs/%d/runs/%d?o=%s", origin(c), jobID, runID, identity.WorkspaceID)
 }
 
 // showRunPage leads from a run_page_url to the run's page in the web workspace.
