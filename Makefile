@@ -60,7 +60,10 @@ test-race:
 
 TARN_SPARK_HOME ?= .tools/spark
 
-test-spark: build $(VENV)/requirements-lab.done
+# dbt, like Airflow, has an environment of its own.
+DBT_VENV := .tools/dbt
+
+test-spark: build $(VENV)/requirements-lab.done $(DBT_VENV)/requirements.done
 	bin/tarn spark install --spark-home $(TARN_SPARK_HOME)
 	$(VENV)/bin/python -m pytest -q tests/spark $(ARGS)
 
@@ -91,9 +94,6 @@ tests/drivers/%/node_modules/.package-lock.json: tests/drivers/%/package-lock.js
 
 .tools/jdbc/%.jar: tests/drivers/fetch-jar.sh
 	$< $@
-
-# dbt, like Airflow, has an environment of its own.
-DBT_VENV := .tools/dbt
 
 test-dbt: build $(DBT_VENV)/requirements.done
 	$(DBT_VENV)/bin/python -m pytest -q --ignore tests/dbt/adapter tests/dbt $(ARGS)

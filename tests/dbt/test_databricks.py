@@ -30,6 +30,8 @@ AFTER_THE_CHANGE = {
     "replaced": [OLD_1, NEW_2, OLD_3, NEW_4],
     "windowed": [OLD_1, OLD_2, NEW_3, NEW_4],
     "batched": [NEW_2, NEW_3, NEW_4],
+    "stock": [NEW_2, NEW_3, NEW_4],
+    "arrivals": [OLD_1, OLD_2, NEW_2, OLD_3, NEW_4],
 }
 NEWER_BEHAVIOUR = dict.fromkeys(
     ["use_materialization_v2", "use_describe_as_json_for_relation_metadata", "use_concurrent_microbatch"], True
@@ -67,6 +69,7 @@ def test_a_project_follows_its_source(databricks_project, sql, flags):
     assert sql("SELECT day(updated_at) FROM mirrored WHERE id = 2") == [["1"]]
     check_schema_changes(sql)
     check_snapshots(sql)
+    check_refreshed(sql)
     check_constraints(sql)
     check_settings(sql)
     if not flags:  # These commands send the same either way.
@@ -101,6 +104,24 @@ def check_snapshots(sql):
     current = sql("SELECT id, item, amount, dbt_is_deleted FROM checked WHERE dbt_valid_to IS NULL ORDER BY id")
     assert current == [[*OLD_1, "true"], [*NEW_2, "false"], [*NEW_3, "false"], [*NEW_4, "false"]]
     assert sql("SELECT id FROM checked WHERE dbt_valid_to IS NOT NULL ORDER BY id") == [["1"], ["2"], ["3"]]
+
+
+def check_refreshed(sql):
+    def schedule(table):
+        return {row[0]: row[1] for row in sql(f"DESCRIBE EXTENDED {table}")}["Refresh Schedule"]
+
+    assert sql("SELECT * FROM dearest") == [["7.00"]]
+    assert sql("SELECT * FROM stamped ORDER BY build, id") == [
+        ["1", "1"],
+        ["2", "1"],
+        ["3", "1"],
+        ["2", "2"],
+        ["4", "2"],
+    ]
+    assert schedule("stock") == "CRON '0 0 3 1 1 ? 2099' AT TIME ZONE 'Europe/Paris'"
+    assert (schedule("arrivals"), schedule("stamped")) == ("MANUAL", "EVERY 2 WEEKS")
+    # A model that dbt finds unchanged is refreshed, and not replaced.
+    assert [row[0] for row in sql("SELECT operation FROM (DESCRIBE HISTORY dearest) ORDER BY version")][1:] == ["WRITE"]
 
 
 def check_constraints(sql):

@@ -167,3 +167,13 @@ test("the tree takes thousands of objects, by keyboard and by search", async ({ 
   await page.getByLabel("Search the catalog").fill("nothing");
   await expect(page.getByText("No name matches")).toBeVisible();
 });
+
+test("a materialized view has a table's tabs, and its own type and definition", async ({ page, tarn }) => {
+  await tarn.sql("CREATE MATERIALIZED VIEW main.default.totals AS SELECT 'north' AS region");
+  await page.goto("/catalog/main/default/totals");
+  const tabs = { Sample: "north", Details: "Materialized view", DDL: "CREATE MATERIALIZED VIEW main.default.totals" };
+  for (const [tab, text] of Object.entries(tabs)) {
+    await openTab(page, tab);
+    await expect(page.getByRole("tabpanel")).toContainText(text);
+  }
+});

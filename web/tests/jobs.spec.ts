@@ -355,3 +355,20 @@ test("markup stays text, and a missing run says so", async ({ page, tarn, expect
   await page.goto("/runs/12345");
   await expect(page.getByRole("alert")).toContainText("12345");
 });
+
+test("a dbt task is edited in the form, and its run says that there is no dbt", async ({ page, tarn }) => {
+  await tarn.api("POST", "/api/2.0/workspace/mkdirs", { path: "/Shared/shop" });
+  const dbt_task = { commands: ["dbt build"], project_directory: "/Shared/shop", warehouse_id: warehouseId };
+  const job = await create(tarn, { name: "Shop", tasks: [{ task_key: "build", dbt_task }] });
+  await page.goto(`/jobs/${job}/edit`);
+  await node(page, "build").click();
+  await field(page, "Schema").fill("analytics");
+  await page.getByText("The project's own").click();
+  await field(page, "Profiles directory").fill(".");
+  await button(page, "Save").click();
+  const [saved] = (await settingsOf(tarn, page)).tasks;
+  expect(saved.dbt_task).toEqual({ commands: ["dbt build"], project_directory: "/Shared/shop", profiles_directory: "." });
+
+  await page.goto(`/runs/${(await runToEnd(tarn, job)).run_id}`);
+  await expect(page.getByText("The task has no dbt").first()).toBeVisible();
+});

@@ -43,7 +43,7 @@ export interface Key {
 
 export interface TableInfo extends Namespace {
   table_id: string;
-  table_type: "MANAGED" | "EXTERNAL" | "VIEW";
+  table_type: "MANAGED" | "EXTERNAL" | "VIEW" | "MATERIALIZED_VIEW" | "STREAMING_TABLE";
   columns?: ColumnInfo[];
   table_constraints?: { primary_key_constraint?: Key; foreign_key_constraint?: Key }[];
 }

@@ -26,3 +26,8 @@ models:
     schema_change:
       +materialized: incremental
       +unique_key: id
+    # These need Spark, so tests/spark builds them.
+    python:
+      +enabled: "{{ var('cluster_id', '') != '' }}"
+      on_cluster:
+        +cluster_id: "{{ var('cluster_id', '') }}"

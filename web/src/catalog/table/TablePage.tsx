@@ -28,6 +28,7 @@ const LineageView = lazy(async () => ({ default: (await import("../../lineage/Li
 export function TablePage({ object }: { object: CatalogObject }): ReactNode {
   const table = useQuery(objectQuery<TableInfo>(object));
   const isView = table.data?.table_type === "VIEW";
+  const takesFiles = ["MANAGED", "EXTERNAL"].includes(table.data?.table_type ?? "MANAGED");
   const detail = useQuery({ ...detailQuery(object.name), enabled: table.isSuccess && !isView }).data?.[0];
   const [tab, setTab] = useUrlParameter("tab", "columns");
   const [version] = useVersion();
@@ -46,7 +47,7 @@ export function TablePage({ object }: { object: CatalogObject }): ReactNode {
       object={{ ...object, kind: isView ? "view" : "table" }}
       query={table}
       summary={table.data && <Summary info={table.data} detail={detail} />}
-      menu={isView ? [] : [{ label: "Append a file", icon: Upload, onSelect: pickFiles }]}
+      menu={takesFiles ? [{ label: "Append a file", icon: Upload, onSelect: pickFiles }] : []}
       actions={
         <Button variant="primary" icon={Play} onClick={query}>
           Query this {isView ? "view" : "table"}

@@ -1,0 +1,3 @@
+{{ config(materialized='streaming_table', liquid_clustered_by='id') }}
+
+select id, item, amount from stream {{ ref('appended') }}
