@@ -65,7 +65,7 @@ class ConnectorWorkspace(Workspace):
                 "enable_telemetry": False,
                 "_retry_stop_after_attempts_count": 1,
             }
-            self.session = connect(self.url, path, self.token, _retry_stop_after_attempts_count=1, **options)
+            self.session = connect(self.url, path, self.token, **options)
         return self.session
 
     def execute_in(self, session: Connection, namespace: tuple[str, str], text: str) -> Result:
