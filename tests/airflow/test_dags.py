@@ -20,8 +20,9 @@ SCRIPTS = {
 }
 
 
-def airflow(*arguments):
+def airflow(*arguments, warehouse_id=""):
     env = os.environ | {
+        "DATABRICKS_WAREHOUSE_ID": warehouse_id,
         "AIRFLOW__CORE__DAGS_FOLDER": str(Path(__file__).parent / "dags"),
         "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
         "PYTHONDONTWRITEBYTECODE": "",  # Compiling Airflow for each command would take longer than the DAG.
@@ -39,7 +40,7 @@ def run_dag(w):
         w.workspace.upload(f"/Shared/{name}.sql", text.encode(), format=ImportFormat.RAW)
 
     def run(dag, **conf):
-        return airflow("dags", "test", dag, "2026-03-01", "--conf", json.dumps(conf | {"warehouse_id": warehouse_id}))
+        return airflow("dags", "test", dag, "2026-03-01", "--conf", json.dumps(conf), warehouse_id=warehouse_id)
 
     return run
 

@@ -1,5 +1,7 @@
 """Loads files, totals them and reports, with each kind of operator. test_dags.py prepares what it reads."""
 
+import os
+
 from airflow.providers.databricks.operators.databricks import (
     DatabricksRunNowOperator,
     DatabricksSQLStatementsOperator,
@@ -10,13 +12,14 @@ from airflow.providers.databricks.sensors.databricks_partition import Databricks
 from airflow.providers.databricks.sensors.databricks_sql import DatabricksSqlSensor
 from airflow.sdk import DAG, chain
 
+WAREHOUSE_ID = os.environ["DATABRICKS_WAREHOUSE_ID"]
 IN_SHOP = {"catalog": "main", "schema": "shop"}
 AT_ONCE = {"sql_warehouse_name": "For Airflow", "timeout": 0, **IN_SHOP}
 QUICK = {"polling_period_seconds": 1}
 
 
 def submit(task_id, file, **options):
-    task = {"file": {"path": file, "source": "WORKSPACE"}, "warehouse_id": "{{ dag_run.conf.warehouse_id }}"}
+    task = {"file": {"path": file, "source": "WORKSPACE"}, "warehouse_id": WAREHOUSE_ID}
     tasks = [{"task_key": task_id, "sql_task": task}]
     return DatabricksSubmitRunOperator(task_id=task_id, tasks=tasks, **QUICK, **options)
 
@@ -55,7 +58,7 @@ with DAG("orders"):
         DatabricksSQLStatementsOperator(
             task_id="stated",
             statement="INSERT INTO stamps VALUES ('stated')",
-            warehouse_id="{{ dag_run.conf.warehouse_id }}",
+            warehouse_id=WAREHOUSE_ID,
             deferrable=True,
             **IN_SHOP,
             **QUICK,
