@@ -367,7 +367,11 @@ test("a dbt task is edited in the form, and its run says that there is no dbt", 
   await field(page, "Profiles directory").fill(".");
   await button(page, "Save").click();
   const [saved] = (await settingsOf(tarn, page)).tasks;
-  expect(saved.dbt_task).toEqual({ commands: ["dbt build"], project_directory: "/Shared/shop", profiles_directory: "." });
+  expect(saved.dbt_task).toEqual({
+    commands: ["dbt build"],
+    project_directory: "/Shared/shop",
+    profiles_directory: ".",
+  });
 
   await page.goto(`/runs/${(await runToEnd(tarn, job)).run_id}`);
   await expect(page.getByText("The task has no dbt").first()).toBeVisible();

@@ -36,7 +36,10 @@ export function TaskFacts({
           <Facts facts={[...workFacts(inner), ...policyFacts(inner)]} />
         </Section>
       )}
-      <Values title={(inner ?? task).dbt_task ? "Commands" : "Parameters"} values={parametersOf(resolved ?? inner ?? task)} />
+      <Values
+        title={(inner ?? task).dbt_task ? "Commands" : "Parameters"}
+        values={parametersOf(resolved ?? inner ?? task)}
+      />
     </div>
   );
 }

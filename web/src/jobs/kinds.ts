@@ -72,7 +72,8 @@ export function subjectOf(task: Task): string | undefined {
 /** A task's parameters by name, or by position from 1. */
 export function parametersOf(work: Work): [name: string, value: string][] {
   const { sql_task, notebook_task, spark_python_task, python_wheel_task, spark_jar_task, run_job_task } = work;
-  const listed = (spark_python_task ?? python_wheel_task ?? spark_jar_task)?.parameters ?? work.dbt_task?.commands ?? [];
+  const listed =
+    (spark_python_task ?? python_wheel_task ?? spark_jar_task)?.parameters ?? work.dbt_task?.commands ?? [];
   const named =
     sql_task?.parameters ??
     notebook_task?.base_parameters ??

@@ -4,6 +4,7 @@ import importlib.metadata
 import os
 import sys
 import types
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,8 @@ def execute(task: Task, api: Api, libraries: Libraries, spark: Any, dbutils: DBU
 def new_main_module(spark: Any, dbutils: DBUtils) -> dict[str, Any]:
     """Makes the user's code `__main__`, which is how PySpark knows to send its functions to executors whole."""
     module = types.ModuleType("__main__")
+    # Without a spec or a file, importing pyspark.sql.connect takes the program for a doctest, and exits.
+    module.__spec__ = ModuleSpec("__main__", None)
     vars(module).update(spark_names(spark), dbutils=dbutils, display=display, displayHTML=display_html)
     sys.modules["tarn_runtime.task"], sys.modules["__main__"] = sys.modules["__main__"], module
     offer_dbutils(dbutils)

@@ -125,7 +125,11 @@ function DbtFields(props: Props<"dbt_task">): ReactNode {
   const warehouses = useQuery(warehousesQuery).data ?? [];
   const source = warehouse_id === undefined ? "own" : "generated";
   const choose = (chosen: string) =>
-    props.onChange({ commands, project_directory, warehouse_id: chosen === "own" ? undefined : (warehouses[0]?.id ?? "") });
+    props.onChange({
+      commands,
+      project_directory,
+      warehouse_id: chosen === "own" ? undefined : (warehouses[0]?.id ?? ""),
+    });
   return (
     <>
       <PathField label="Project directory" placeholder="/Shared/shop" {...bind("project_directory")} />
@@ -135,7 +139,11 @@ function DbtFields(props: Props<"dbt_task">): ReactNode {
         <TextField label="Profiles directory" placeholder="The project directory" {...bind("profiles_directory")} />
       ) : (
         <>
-          <ChoiceField label="Warehouse" options={warehouses.map(({ id, name }) => [id, name])} {...bind("warehouse_id")} />
+          <ChoiceField
+            label="Warehouse"
+            options={warehouses.map(({ id, name }) => [id, name])}
+            {...bind("warehouse_id")}
+          />
           <FieldRow>
             <TextField label="Catalog" placeholder="main" {...bind("catalog")} />
             <TextField label="Schema" placeholder="default" {...bind("schema")} />

@@ -19,7 +19,10 @@ const task: Record<string, Shape> = {
   spark_python_task: { python_file: "value", parameters: list },
   python_wheel_task: { ...values("package_name", "entry_point"), parameters: list, named_parameters: texts },
   spark_jar_task: { main_class_name: "value", parameters: list },
-  dbt_task: { ...values("project_directory", "warehouse_id", "catalog", "schema", "profiles_directory"), commands: list },
+  dbt_task: {
+    ...values("project_directory", "warehouse_id", "catalog", "schema", "profiles_directory"),
+    commands: list,
+  },
   condition_task: values("op", "left", "right"),
   run_job_task: { job_id: "value", job_parameters: texts },
   new_cluster: cluster,

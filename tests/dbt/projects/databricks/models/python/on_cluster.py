@@ -1,3 +1,3 @@
 def model(dbt, session):
     dbt.config(materialized="table", submission_method="all_purpose_cluster", create_notebook=True)
-    return dbt.ref("orders").select("id", "item", "amount").toPandas()
+    return dbt.ref("orders").select("id", "item", "amount")
