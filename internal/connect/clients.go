@@ -40,7 +40,7 @@ var clients = []Snippet{
 	},
 	{
 		ID: "jdbc-rest", Group: asDriver, Title: "JDBC over REST", Language: "text", Use: toJDBC,
-		Summary: "The same driver, on the Statement Execution API in place of Thrift.",
+		Summary: "The same driver, on the Statement Execution API in place of Thrift. Without the last three settings, it sends a request to port 443.",
 	},
 	{
 		ID: "go", Group: asDriver, Title: "Go", Language: "text", Use: `sql.Open("databricks", ...)`,

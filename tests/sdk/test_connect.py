@@ -109,6 +109,14 @@ def test_python(snippets, shell):
     assert shell(python(snippets["python"])) == "[['42']]\n"
 
 
+def test_python_sql(snippets, shell):
+    assert shell(python(snippets["python-sql"])) == "[Row(answer=42)]\n"
+
+
+def test_sqlalchemy(snippets, shell):
+    assert shell(python(snippets["sqlalchemy"])) == "[(42,)]\n"
+
+
 def test_curl(snippets, shell):
     assert json.loads(shell(snippets["curl"]))["result"]["data_array"] == [["42"]]
 
