@@ -6,6 +6,7 @@ Run them with `make test-dbt-adapter`. A subclass changes only what the package 
 import os
 
 import pytest
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_harness import databricks_target
 from harness import running
 
@@ -38,3 +39,11 @@ def logs_dir(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DBT_LOG_PATH", folder)
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def without_stack_walks():
+    """dbt walks the stack to name each flag's source in a warning. Under pytest that is most of a test's time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt"))
+        yield

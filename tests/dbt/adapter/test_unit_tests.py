@@ -20,7 +20,10 @@ class TestUnitTestInvalidInput(test_invalid_input.BaseUnitTestInvalidInput):
 class TestUnitTestQuotedReservedWordColumnNames(
     test_quoted_reserved_word_column_names.BaseUnitTestQuotedReservedWordColumnNames
 ):
-    pass
+    @pytest.fixture(scope="class", autouse=True)
+    def backticks_for_quotes(self, project):
+        model = project.project_root / "models" / "my_upstream_model.sql"
+        model.write(model.read().replace('"', "`"))
 
 
 class TestUnitTestingVarcharFixtureNoTruncation(test_types.BaseUnitTestingVarcharFixtureNoTruncation):
