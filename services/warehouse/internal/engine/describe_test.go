@@ -172,6 +172,7 @@ func TestInformationSchemaOpensOnlyTheLogsThatItNeeds(t *testing.T) {
 	const query = "SELECT column_name FROM system.information_schema.columns WHERE "
 	for _, condition := range []string{
 		"table_name = 'sound'",
+		"table_catalog = 'main' AND table_schema = 'default' AND table_name = 'SOUND' COLLATE UTF8_LCASE",
 		"table_schema = current_schema() AND upper(table_name) LIKE 'S%' AND is_nullable = 'YES'",
 		"concat_ws('.', table_catalog, table_schema, table_name) IN ('main.default.sound', 'x')",
 	} {

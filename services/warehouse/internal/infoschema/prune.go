@@ -14,12 +14,19 @@ func (s *scan) prune(tables []*metastorev1.Table) []*metastorev1.Table {
 }
 
 // Prune leaves out the tables whose names fail a condition of the query. The view's
-// first three columns must be a table's name. DuckDB computes the conditions, so
+// first three columns must be a table's name. DuckDB computes all but a plain equality, so
 // any expression counts, and means what it does in the query.
 func Prune(planned *plan.Scan, fetch func(plan.Node) ([][]any, error), tables []*metastorev1.Table) []*metastorev1.Table {
 	names := planned.Columns[:3]
-	conditions := conditionsOn(names, planned.Hints)
-	if len(conditions) == 0 {
+	var conditions []plan.Expr
+	for _, condition := range conditionsOn(names, planned.Hints) {
+		if part, text, ok := equality(names, condition); ok {
+			tables = slices.DeleteFunc(slices.Clone(tables), func(table *metastorev1.Table) bool { return namePart(table, part) != text })
+		} else {
+			conditions = append(conditions, condition)
+		}
+	}
+	if len(conditions) == 0 || len(tables) == 0 {
 		return tables
 	}
 	index := plan.NewColumn("", types.BigInt)
@@ -40,6 +47,26 @@ func Prune(planned *plan.Scan, fetch func(plan.Node) ([][]any, error), tables []
 		kept[i] = tables[row[0].(int64)]
 	}
 	return kept
+}
+
+// equality matches column = 'text', which is how dbt asks about each of its models. It gives the column's index.
+func equality(columns []*plan.Column, condition plan.Expr) (index int, text string, ok bool) {
+	call, isCall := condition.(*plan.Call)
+	if !isCall || call.Name != "=" || len(call.Args) != 2 {
+		return 0, "", false
+	}
+	column, isColumn := call.Args[0].(*plan.Ref)
+	literal, isLiteral := call.Args[1].(*plan.Literal)
+	if !isColumn || !isLiteral {
+		return 0, "", false
+	}
+	text, ok = literal.Value.(string)
+	return slices.Index(columns, column.Column), text, ok
+}
+
+func namePart(table *metastorev1.Table, index int) string {
+	name := table.GetName()
+	return [...]string{name.GetCatalog(), name.GetSchema(), name.GetName()}[index]
 }
 
 // conditionsOn gives those conditions, or operands of their AND, that the columns decide.
