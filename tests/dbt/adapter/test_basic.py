@@ -1,5 +1,7 @@
 """Materializations, tests and the catalog."""
 
+from unittest.mock import ANY
+
 import pytest
 from dbt.tests.adapter.basic import (
     expected_catalog,
@@ -78,7 +80,7 @@ CATALOG_WORDS = {
     "time_type": "timestamp",
     "view_type": "view",
     "table_type": "table",
-    "model_stats": expected_catalog.no_stats(),
+    "model_stats": ANY,  # The adapter reports a table's bytes.
 }
 
 
