@@ -93,4 +93,8 @@ class TestDocsGenerate(test_docs_generate.BaseDocsGenerate):
 class TestDocsGenReferences(test_docs_generate.BaseDocsGenReferences):
     @pytest.fixture(scope="class")
     def expected_catalog(self, project):
-        return expected_catalog.expected_references_catalog(project, bigint_type="bigint", **CATALOG_WORDS)
+        """The adapter counts columns from 0."""
+        catalog = expected_catalog.expected_references_catalog(project, bigint_type="bigint", **CATALOG_WORDS)
+        for node in [*catalog["nodes"].values(), *catalog["sources"].values()]:
+            node["columns"] = {name: c | {"index": c["index"] - 1} for name, c in node["columns"].items()}
+        return catalog

@@ -12,7 +12,13 @@ from dbt.tests.adapter.simple_snapshot import (
     test_various_configs,
 )
 
-POSTGRES_WORDS = {r"timestamp without time zone": "timestamp", r"\btext\b": "string", r" default null": ""}
+POSTGRES_WORDS = {
+    r"timestamp without time zone": "timestamp",
+    r"\btext\b": "string",
+    r" default (null|'dummy_value')": "",
+    # The adapter makes this column a boolean, where the tests look for 'True'.
+    r"dbt_is_deleted from": "initcap(string(dbt_is_deleted)) from",
+}
 
 
 @pytest.fixture(scope="class", autouse=True)

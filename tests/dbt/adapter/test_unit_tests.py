@@ -42,5 +42,5 @@ class TestTypes(test_types.BaseUnitTestingTypes):
             ["DATE '2024-02-29'", "2024-02-29"],
             ["TIMESTAMP '2024-02-29 10:00:00'", "2024-02-29 10:00:00"],
             ["array(1, 2)", "'array(1, 2)'"],
-            ["named_struct('n', 1)", "\"named_struct('n', 1)\""],
+            ["named_struct('n', 1)", """'named_struct("n", 1)'"""],
         ]

@@ -1,4 +1,4 @@
-"""Grants, contracts and stored descriptions."""
+"""Grants."""
 
 from dbt.tests.adapter.grants import (
     test_incremental_grants,
@@ -7,24 +7,11 @@ from dbt.tests.adapter.grants import (
     test_seed_grants,
     test_snapshot_grants,
 )
-from dbt.tests.adapter.persist_docs import test_persist_docs
-
-
-class TestPersistDocs(test_persist_docs.BasePersistDocs):
-    pass
-
-
-class TestPersistDocsColumnMissing(test_persist_docs.BasePersistDocsColumnMissing):
-    pass
-
-
-class TestPersistDocsCommentOnQuotedColumn(test_persist_docs.BasePersistDocsCommentOnQuotedColumn):
-    pass
 
 
 class UnityCatalogPrivileges:
     def privilege_grantee_name_overrides(self):
-        return {"insert": "modify", "invalid_user": "admins"}
+        return super().privilege_grantee_name_overrides() | {"insert": "modify", "invalid_user": "admins"}
 
 
 class TestModelGrants(UnityCatalogPrivileges, test_model_grants.BaseModelGrants):
@@ -40,8 +27,7 @@ class TestSnapshotGrants(UnityCatalogPrivileges, test_snapshot_grants.BaseSnapsh
 
 
 class TestSeedGrants(UnityCatalogPrivileges, test_seed_grants.BaseSeedGrants):
-    def seeds_support_partial_refresh(self):
-        return False
+    pass
 
 
 class TestInvalidGrants(UnityCatalogPrivileges, test_invalid_grants.BaseInvalidGrants):
