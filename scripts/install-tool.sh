@@ -46,6 +46,10 @@ shellcheck) prebuilt 0.11.0 || already_installed ;;
 docker-compose) prebuilt 2.39.2 || already_installed ;;
 # For MCP's conformance suite. Under this name it does not hide the Node.js that builds the web workspace.
 node22) prebuilt 22.22.3 nodejs node || already_installed node ;;
+# S3's peer and clients. MinIO and mc are under the AGPL, so they are only ever run, and never linked.
+minio) prebuilt 2025.01.20.14.49.07 minio-server || already_installed ;;
+mc) prebuilt 2025.08.13.08.35.41 minio-client || already_installed ;;
+rclone) prebuilt 1.73.3 || already_installed ;;
 *)
 	echo "unknown tool: $name" >&2
 	exit 2
