@@ -19,6 +19,7 @@ const (
 	StatementFinished = "tarn.statement.finished"
 	RunChanged        = "tarn.run.changed"
 	APIChanged        = "tarn.api.changed"
+	ObjectChanged     = "tarn.object.changed"
 )
 
 // kinds has an empty message for each subject.
@@ -27,6 +28,7 @@ var kinds = map[string]proto.Message{
 	StatementFinished: &eventsv1.StatementFinished{},
 	RunChanged:        &eventsv1.RunChanged{},
 	APIChanged:        &eventsv1.APIChanged{},
+	ObjectChanged:     &eventsv1.ObjectChanged{},
 }
 
 // RequestIDHeader is the NATS header that names the request which caused an event.

@@ -293,6 +293,86 @@ func (x *APIChanged) GetArea() string {
 	return ""
 }
 
+// ObjectChanged says that an object was stored in a bucket, or removed from it.
+// Its subject is tarn.object.changed.
+type ObjectChanged struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Bucket string                 `protobuf:"bytes,1,opt,name=bucket,proto3" json:"bucket,omitempty"`
+	// A key that ends in a slash is a folder's marker.
+	Key     string `protobuf:"bytes,2,opt,name=key,proto3" json:"key,omitempty"`
+	Removed bool   `protobuf:"varint,3,opt,name=removed,proto3" json:"removed,omitempty"`
+	// Of an object that was stored.
+	Size          int64  `protobuf:"varint,4,opt,name=size,proto3" json:"size,omitempty"`
+	Etag          string `protobuf:"bytes,5,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ObjectChanged) Reset() {
+	*x = ObjectChanged{}
+	mi := &file_tarn_events_v1_events_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ObjectChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ObjectChanged) ProtoMessage() {}
+
+func (x *ObjectChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_tarn_events_v1_events_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ObjectChanged.ProtoReflect.Descriptor instead.
+func (*ObjectChanged) Descriptor() ([]byte, []int) {
+	return file_tarn_events_v1_events_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ObjectChanged) GetBucket() string {
+	if x != nil {
+		return x.Bucket
+	}
+	return ""
+}
+
+func (x *ObjectChanged) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *ObjectChanged) GetRemoved() bool {
+	if x != nil {
+		return x.Removed
+	}
+	return false
+}
+
+func (x *ObjectChanged) GetSize() int64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *ObjectChanged) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 var File_tarn_events_v1_events_proto protoreflect.FileDescriptor
 
 const file_tarn_events_v1_events_proto_rawDesc = "" +
@@ -317,7 +397,13 @@ const file_tarn_events_v1_events_proto_rawDesc = "" +
 	"\fresult_state\x18\x04 \x01(\tR\vresultState\" \n" +
 	"\n" +
 	"APIChanged\x12\x12\n" +
-	"\x04area\x18\x01 \x01(\tR\x04areaB$Z\"tarn/proto/tarn/events/v1;eventsv1b\x06proto3"
+	"\x04area\x18\x01 \x01(\tR\x04area\"{\n" +
+	"\rObjectChanged\x12\x16\n" +
+	"\x06bucket\x18\x01 \x01(\tR\x06bucket\x12\x10\n" +
+	"\x03key\x18\x02 \x01(\tR\x03key\x12\x18\n" +
+	"\aremoved\x18\x03 \x01(\bR\aremoved\x12\x12\n" +
+	"\x04size\x18\x04 \x01(\x03R\x04size\x12\x12\n" +
+	"\x04etag\x18\x05 \x01(\tR\x04etagB$Z\"tarn/proto/tarn/events/v1;eventsv1b\x06proto3"
 
 var (
 	file_tarn_events_v1_events_proto_rawDescOnce sync.Once
@@ -331,12 +417,13 @@ func file_tarn_events_v1_events_proto_rawDescGZIP() []byte {
 	return file_tarn_events_v1_events_proto_rawDescData
 }
 
-var file_tarn_events_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_tarn_events_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_tarn_events_v1_events_proto_goTypes = []any{
 	(*TableCommitted)(nil),    // 0: tarn.events.v1.TableCommitted
 	(*StatementFinished)(nil), // 1: tarn.events.v1.StatementFinished
 	(*RunChanged)(nil),        // 2: tarn.events.v1.RunChanged
 	(*APIChanged)(nil),        // 3: tarn.events.v1.APIChanged
+	(*ObjectChanged)(nil),     // 4: tarn.events.v1.ObjectChanged
 }
 var file_tarn_events_v1_events_proto_depIdxs = []int32{
 	0, // [0:0] is the sub-list for method output_type
@@ -357,7 +444,7 @@ func file_tarn_events_v1_events_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tarn_events_v1_events_proto_rawDesc), len(file_tarn_events_v1_events_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
