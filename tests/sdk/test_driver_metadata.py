@@ -69,7 +69,7 @@ def listed(call):
 
 
 def test_catalogs_and_schemas(cursor, catalog):
-    assert {"main", catalog} <= {row.TABLE_CAT for row in cursor.catalogs().fetchall()}
+    assert {"main", "system", catalog} <= {row.TABLE_CAT for row in cursor.catalogs().fetchall()}
     assert values(cursor.schemas(catalog)) == [(name, catalog) for name in ("default", "information_schema", "work")]
     assert values(cursor.schemas("DRIVER%DATA", "w_rk")) == [("work", catalog)]
     assert ("default", "main") in values(cursor.schemas())

@@ -29,10 +29,10 @@ func (r *run) describeObject(statement *syntax.DescribeObject) error {
 func (r *run) objectDescription(statement *syntax.DescribeObject, name []string) (*describe.Result, error) {
 	switch statement.Kind {
 	case syntax.CatalogObject:
-		reply, err := r.cfg.Metastore.GetCatalog(r.ctx, &metastorev1.GetCatalogRequest{Name: name[0]})
+		reply, err := r.withSystem().GetCatalog(r.ctx, &metastorev1.GetCatalogRequest{Name: name[0]})
 		return describe.Catalog(reply.GetCatalog(), statement.Extended), err
 	case syntax.SchemaObject:
-		reply, err := r.cfg.Metastore.GetSchema(r.ctx, &metastorev1.GetSchemaRequest{Catalog: name[0], Name: name[1]})
+		reply, err := r.withSystem().GetSchema(r.ctx, &metastorev1.GetSchemaRequest{Catalog: name[0], Name: name[1]})
 		return describe.Schema(reply.GetSchema(), statement.Extended), err
 	case syntax.VolumeObject:
 		reply, err := r.cfg.Metastore.GetVolume(r.ctx, &metastorev1.GetVolumeRequest{Name: protoName(name)})

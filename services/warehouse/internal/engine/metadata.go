@@ -36,7 +36,7 @@ func (r *run) answerIfMade(result *describe.Result, err error) error {
 func (r *run) metadata() metadata.Source {
 	s := r.session
 	source := metadata.Source{
-		Context: r.ctx, Metastore: r.cfg.Metastore, Catalog: s.in.Catalog, Schema: s.in.Schema,
+		Context: r.ctx, Metastore: r.withSystem(), Catalog: s.in.Catalog, Schema: s.in.Schema,
 		Open: r.descriptionOfRecord, Table: r.recordOf,
 		Find:           func(name ...string) (*describe.Table, error) { return r.description(&syntax.Name{Parts: name}) },
 		TemporaryViews: slices.Sorted(maps.Keys(s.views)), TemporaryTables: slices.Sorted(maps.Keys(s.tables)),

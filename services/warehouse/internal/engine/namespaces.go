@@ -5,7 +5,13 @@ import (
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
+	"tarn/services/warehouse/internal/systemcatalog"
 )
+
+// withSystem is the metastore for the statements that list, describe or enter a catalog or a schema.
+func (r *run) withSystem() metastorev1.MetastoreServiceClient {
+	return systemcatalog.Beside(r.cfg.Metastore)
+}
 
 func (r *run) createCatalog(statement *syntax.CreateCatalog) error {
 	if statement.ManagedLocation != "" {
@@ -51,10 +57,10 @@ func (r *run) use(statement *syntax.Use) error {
 	}
 	in := analyzer.Namespace{Catalog: name[0], Schema: metastorev1.DefaultSchema}
 	if statement.Kind == syntax.CatalogObject {
-		_, err = r.cfg.Metastore.GetCatalog(r.ctx, &metastorev1.GetCatalogRequest{Name: name[0]})
+		_, err = r.withSystem().GetCatalog(r.ctx, &metastorev1.GetCatalogRequest{Name: name[0]})
 	} else {
 		in.Schema = name[1]
-		_, err = r.cfg.Metastore.GetSchema(r.ctx, &metastorev1.GetSchemaRequest{Catalog: name[0], Name: name[1]})
+		_, err = r.withSystem().GetSchema(r.ctx, &metastorev1.GetSchemaRequest{Catalog: name[0], Name: name[1]})
 	}
 	if err == nil {
 		r.session.in = in

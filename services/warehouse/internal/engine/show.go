@@ -66,7 +66,7 @@ func (l *listing) matching(pattern *string) [][]any {
 
 func (r *run) listCatalogs(found *listing) error {
 	found.columns = columnsOfType(types.String, "catalog")
-	reply, err := r.cfg.Metastore.ListCatalogs(r.ctx, &metastorev1.ListCatalogsRequest{})
+	reply, err := r.withSystem().ListCatalogs(r.ctx, &metastorev1.ListCatalogsRequest{})
 	for _, catalog := range reply.GetCatalogs() {
 		found.add(catalog.GetName(), catalog.GetName())
 	}
@@ -75,12 +75,7 @@ func (r *run) listCatalogs(found *listing) error {
 
 func (r *run) listSchemas(found *listing, in []string) error {
 	found.columns = columnsOfType(types.String, "databaseName")
-	if in[0] == infoschema.SystemCatalog {
-		found.add(accessschema.Schema, accessschema.Schema)
-		found.add(metastorev1.InformationSchema, metastorev1.InformationSchema)
-		return nil
-	}
-	reply, err := r.cfg.Metastore.ListSchemas(r.ctx, &metastorev1.ListSchemasRequest{Catalog: in[0]})
+	reply, err := r.withSystem().ListSchemas(r.ctx, &metastorev1.ListSchemasRequest{Catalog: in[0]})
 	for _, schema := range reply.GetSchemas() {
 		found.add(schema.GetName(), schema.GetName())
 	}
@@ -89,7 +84,7 @@ func (r *run) listSchemas(found *listing, in []string) error {
 
 func (r *run) listVolumes(found *listing, in []string) error {
 	found.columns = columnsOfType(types.String, "database", "volume_name")
-	reply, err := r.cfg.Metastore.ListVolumes(r.ctx, &metastorev1.ListVolumesRequest{Catalog: in[0], Schema: in[1]})
+	reply, err := r.withSystem().ListVolumes(r.ctx, &metastorev1.ListVolumesRequest{Catalog: in[0], Schema: in[1]})
 	for _, volume := range reply.GetVolumes() {
 		found.add(volume.GetName().GetName(), in[1], volume.GetName().GetName())
 	}
@@ -103,7 +98,7 @@ func (r *run) listTables(found *listing, in []string, onlyViews bool) error {
 		found.columns = slices.Concat(columnsOfType(types.String, "namespace", "viewName"), columnsOfType(types.Boolean, "isTemporary", "isMaterialized"))
 		notMaterialized = []any{false}
 	}
-	reply, err := r.cfg.Metastore.ListTables(r.ctx, &metastorev1.ListTablesRequest{Catalog: in[0], Schema: in[1]})
+	reply, err := r.withSystem().ListTables(r.ctx, &metastorev1.ListTablesRequest{Catalog: in[0], Schema: in[1]})
 	for _, table := range reply.GetTables() {
 		if name := table.GetName().GetName(); onlyViews && derivedKindOf(table) == syntax.MaterializedViewObject {
 			found.add(name, in[1], name, false, true)
@@ -115,12 +110,8 @@ func (r *run) listTables(found *listing, in []string, onlyViews bool) error {
 		for _, name := range infoschema.Names() {
 			found.add(name, append([]any{in[1], name, false}, notMaterialized...)...)
 		}
-		if in[0] == infoschema.SystemCatalog {
-			err = nil
-		}
 	}
 	if isAccessSchema(in) {
-		err = nil
 		for _, name := range accessschema.Names() {
 			if !onlyViews {
 				found.add(name, in[1], name, false)
@@ -153,7 +144,7 @@ func (r *run) listFunctions(found *listing, in []string, scope syntax.FunctionSc
 	if scope == syntax.SystemFunctions {
 		return nil
 	}
-	reply, err := r.cfg.Metastore.ListFunctions(r.ctx, &metastorev1.ListFunctionsRequest{Catalog: in[0], Schema: in[1]})
+	reply, err := r.withSystem().ListFunctions(r.ctx, &metastorev1.ListFunctionsRequest{Catalog: in[0], Schema: in[1]})
 	for _, function := range reply.GetFunctions() {
 		if name := function.GetName().GetName(); !function.GetProcedure() {
 			found.add(name, in[0]+"."+in[1]+"."+name)

@@ -7,7 +7,6 @@ import (
 	"tarn/internal/sql/functions"
 	"tarn/internal/sql/syntax"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
-	"tarn/services/warehouse/internal/infoschema"
 	"tarn/services/warehouse/internal/namepattern"
 )
 
@@ -57,9 +56,6 @@ func (s Source) userFunctions(in scope) ([]function, error) {
 		found = append(found, function{name: name, returnsTable: s.TemporaryFunctions[name]})
 	}
 	err := s.eachSchema(in, func(catalog, schema string) error {
-		if catalog == infoschema.SystemCatalog {
-			return nil
-		}
 		reply, err := s.Metastore.ListFunctions(s.Context, &metastorev1.ListFunctionsRequest{Catalog: catalog, Schema: schema})
 		for _, stored := range reply.GetFunctions() {
 			if !stored.GetProcedure() {

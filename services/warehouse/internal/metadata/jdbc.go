@@ -9,7 +9,6 @@ import (
 	"tarn/internal/sql/syntax"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
 	"tarn/services/warehouse/internal/describe"
-	"tarn/services/warehouse/internal/infoschema"
 	"tarn/services/warehouse/internal/namepattern"
 )
 
@@ -50,10 +49,6 @@ func (s Source) scopeOfCall(names *warehousev1.MetadataNames) (in scope, err err
 	in.schema = namepattern.All
 	if names.GetSchema() != "" { // Spark takes an empty pattern of schemas for none.
 		in.schema = namepattern.JDBC(names.Schema)
-	}
-	if isSystem(names.GetCatalog()) {
-		in.catalogs = []string{infoschema.SystemCatalog}
-		return in, nil
 	}
 	in.catalogs, err = s.catalogs(namepattern.JDBC(names.Catalog))
 	return in, err

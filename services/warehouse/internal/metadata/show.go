@@ -8,7 +8,6 @@ import (
 	"tarn/internal/sql/syntax"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	"tarn/services/warehouse/internal/describe"
-	"tarn/services/warehouse/internal/infoschema"
 	"tarn/services/warehouse/internal/namepattern"
 )
 
@@ -31,11 +30,8 @@ func (s Source) Show(statement *syntax.ShowInCatalog) (*describe.Result, error) 
 }
 
 func (s Source) catalogsNamed(name *string) ([]string, error) {
-	switch {
-	case name == nil:
+	if name == nil {
 		return s.catalogs(namepattern.All)
-	case isSystem(*name):
-		return []string{infoschema.SystemCatalog}, nil
 	}
 	reply, err := s.Metastore.GetCatalog(s.Context, &metastorev1.GetCatalogRequest{Name: strings.ToLower(*name)})
 	return []string{reply.GetCatalog().GetName()}, err

@@ -8,7 +8,6 @@ package metadata
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"tarn/internal/fault"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
@@ -48,7 +47,7 @@ type scope struct {
 	schema   namepattern.Matcher
 }
 
-// catalogs gives those that match. As in SHOW CATALOGS, the system catalog is not among them.
+// catalogs gives those that match.
 func (s Source) catalogs(matches namepattern.Matcher) ([]string, error) {
 	reply, err := s.Metastore.ListCatalogs(s.Context, &metastorev1.ListCatalogsRequest{})
 	var names []string
@@ -80,9 +79,6 @@ func (s Source) eachSchema(in scope, visit func(catalog, schema string) error) e
 }
 
 func (s Source) schemasOf(catalog string) ([]string, error) {
-	if catalog == infoschema.SystemCatalog {
-		return []string{accessschema.Schema, metastorev1.InformationSchema}, nil
-	}
 	reply, err := s.Metastore.ListSchemas(s.Context, &metastorev1.ListSchemasRequest{Catalog: catalog})
 	var names []string
 	for _, schema := range reply.GetSchemas() {
@@ -155,5 +151,3 @@ func (s Source) comment(r relation) string {
 	}
 	return table.Comment()
 }
-
-func isSystem(catalog string) bool { return strings.EqualFold(catalog, infoschema.SystemCatalog) }

@@ -134,3 +134,9 @@ SELECT * FROM shop.information_schema.column_tags;
 SELECT * FROM shop.information_schema.volume_tags;
 --> catalog_name STRING | schema_name STRING | volume_name STRING | tag_name STRING | tag_value STRING
 --> "shop" | "core" | "landing" | "e" | "5"
+
+-- Databricks documents is_identity as always 'NO', also for an identity column.
+CREATE TABLE shop.core.counted (id BIGINT GENERATED ALWAYS AS IDENTITY);
+SELECT is_identity, identity_start FROM shop.information_schema.columns WHERE table_name = 'counted';
+--> is_identity STRING | identity_start STRING
+--> "NO" | NULL

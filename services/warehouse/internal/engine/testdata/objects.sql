@@ -9,6 +9,7 @@ SHOW CATALOGS;
 --> catalog STRING
 --> "main"
 --> "shop"
+--> "system"
 SHOW SCHEMAS IN shop LIKE 'c*|def*';
 --> databaseName STRING
 --> "core"
