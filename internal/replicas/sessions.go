@@ -4,6 +4,8 @@ import (
 	"context"
 	"hash/crc32"
 
+	"google.golang.org/grpc"
+
 	"tarn/internal/fault"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
@@ -40,6 +42,23 @@ func (r *Router) Any(ctx context.Context) (Client, int64, error) { return r.For(
 // For gives the replica that a key falls to, so that work which has no SQL warehouse is spread over all of them.
 // A key keeps its replica for as long as the same ones run. The empty key falls to the first.
 func (r *Router) For(ctx context.Context, key string) (Client, int64, error) {
+	connection, epoch, err := r.connectionFor(ctx, key)
+	if err != nil {
+		return nil, 0, err
+	}
+	return warehousev1.NewStatementServiceClient(connection), epoch, nil
+}
+
+// IcebergFor is For for a call of the Iceberg catalog.
+func (r *Router) IcebergFor(ctx context.Context, key string) (warehousev1.IcebergServiceClient, error) {
+	connection, _, err := r.connectionFor(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	return warehousev1.NewIcebergServiceClient(connection), nil
+}
+
+func (r *Router) connectionFor(ctx context.Context, key string) (*grpc.ClientConn, int64, error) {
 	listed, err := r.compute.ListReplicas(ctx, &metastorev1.ListReplicasRequest{})
 	if err != nil {
 		return nil, 0, err
@@ -48,7 +67,7 @@ func (r *Router) For(ctx context.Context, key string) (Client, int64, error) {
 	for i := range live {
 		address := live[(first+i)%len(live)].GetAddress()
 		if connection, err := r.dialer.Dial(address); err == nil && connects(ctx, connection) {
-			return warehousev1.NewStatementServiceClient(connection), listed.GetEpoch(), nil
+			return connection, listed.GetEpoch(), nil
 		}
 	}
 	return nil, 0, fault.New(fault.Unavailable, "", "No warehouse process answers.")

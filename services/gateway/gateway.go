@@ -24,6 +24,7 @@ import (
 	"tarn/services/gateway/internal/databricks"
 	"tarn/services/gateway/internal/dualport"
 	"tarn/services/gateway/internal/guard"
+	"tarn/services/gateway/internal/iceberg"
 	"tarn/services/gateway/internal/jupyter"
 	"tarn/services/gateway/internal/live"
 	"tarn/services/gateway/internal/pages"
@@ -98,7 +99,7 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	instance := admin.NewInstance(services, cfg.Dialer, cfg.Log)
 
 	ui, hub := pages.New(cfg.UI), live.New(cfg.Events)
-	engine, routes := newRouter(rules, cfg.Log, ui.Fallback, snowflake.Fallback)
+	engine, routes := newRouter(rules, cfg.Log, ui.Fallback, snowflake.Fallback, iceberg.Fallback)
 	server := &http.Server{
 		Handler:           engine,
 		ReadHeaderTimeout: headerTimeout,
@@ -112,6 +113,7 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	databricks.Register(routes, backends)
 	thrift.Register(routes, backends, cfg.Log)
 	snowflake.Register(routes, server, backends, cfg.Log)
+	iceberg.Register(routes, backends.Metastore, cfg.Dialer)
 	sqlcheck.Register(routes, backends.Metastore, cfg.Dialer)
 	upload.Register(routes, engine)
 	sample.Register(routes, engine)

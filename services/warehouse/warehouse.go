@@ -15,6 +15,7 @@ import (
 
 	"google.golang.org/grpc"
 
+	"tarn/internal/delta"
 	"tarn/internal/events"
 	"tarn/internal/lake"
 	"tarn/internal/lifecycle"
@@ -22,6 +23,7 @@ import (
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
 	"tarn/services/warehouse/internal/duck"
 	"tarn/services/warehouse/internal/history"
+	"tarn/services/warehouse/internal/iceberg"
 	"tarn/services/warehouse/internal/lineagefeed"
 	"tarn/services/warehouse/internal/refine"
 	"tarn/services/warehouse/internal/resultscan"
@@ -61,11 +63,13 @@ type Service struct {
 	lineage    *lineagefeed.Feed
 	statements *statement.Server
 	results    *statement.Results
+	iceberg    *iceberg.Server
 	lease      *lease
 }
 
 type sqlEngine interface {
 	statement.Engine
+	Tables() *delta.Store
 	// Close waits for background work.
 	Close()
 }
@@ -108,6 +112,10 @@ func (s *Service) open(ctx context.Context, cfg Config, open engineOpener) (err 
 		History: s.history, Lineage: s.lineage, Events: cfg.Events, Log: cfg.Log,
 	})
 	s.results = &statement.Results{Server: s.statements, Refiner: refine.Refiner{DB: s.db, Scanner: scanner}}
+	s.iceberg = iceberg.New(iceberg.Config{
+		Lake: cfg.Lake, Tables: s.engine.Tables(), Metastore: metastorev1.NewMetastoreServiceClient(cfg.Metastore),
+		Events: cfg.Events, Gate: s.gate, Log: cfg.Log,
+	})
 	s.lease, err = takeLease(ctx, cfg, bootID, s.statements)
 	return err
 }
@@ -116,6 +124,7 @@ func (s *Service) open(ctx context.Context, cfg Config, open engineOpener) (err 
 func (s *Service) Register(server *grpc.Server) {
 	warehousev1.RegisterStatementServiceServer(server, s.statements)
 	warehousev1.RegisterResultServiceServer(server, s.results)
+	warehousev1.RegisterIcebergServiceServer(server, s.iceberg)
 	lifecycle.Register(server, s.gate, state{s.statements})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"google.golang.org/grpc"
 
+	"tarn/internal/delta"
 	"tarn/internal/events"
 	"tarn/internal/fault"
 	"tarn/internal/frames"
@@ -60,6 +61,8 @@ func (bareDuckDB) Transaction() (open, awaited bool) { return false, false }
 func (bareDuckDB) Forget() {}
 
 func (bareDuckDB) Close() {}
+
+func (bareDuckDB) Tables() *delta.Store { return nil }
 
 // fakeMetastore passes on what replicas tell it.
 type fakeMetastore struct {

@@ -71,6 +71,9 @@ func New(cfg Config) (*Engine, error) {
 	return e, e.rowSets.Register(cfg.DB)
 }
 
+// Tables is the store through which the engine reads and writes Delta logs.
+func (e *Engine) Tables() *delta.Store { return e.tables }
+
 // Forget drops all that the engine remembers of the lake.
 func (e *Engine) Forget() {
 	e.compactions.Clear()
