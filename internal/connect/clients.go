@@ -5,6 +5,8 @@ const (
 	inShell     = "Command line"
 	asDriver    = "SQL drivers"
 	asSnowflake = "Snowflake"
+	asS3        = "S3"
+	asIceberg   = "Iceberg"
 	forTools    = "Configuration"
 	forAgents   = "Agents"
 )
@@ -13,6 +15,9 @@ const toJDBC = "DriverManager.getConnection, or to your SQL tool"
 
 // noProbes keeps Snowflake's drivers from asking cloud metadata addresses where they run.
 const noProbes = "export SNOWFLAKE_DISABLE_PLATFORM_DETECTION=true"
+
+// noMetadata does the same for AWS's libraries.
+const noMetadata = "export AWS_EC2_METADATA_DISABLED=true"
 
 // clients is in the order of the listing. To add one, write a row here and snippets/ID.txt, give it a test that
 // uses its output, and run this package's tests with -update to rewrite docs/connect.md.
@@ -106,6 +111,39 @@ var clients = []Snippet{
 	{
 		ID: "snowflake-api", Group: asSnowflake, Title: "SQL API", Language: "shell",
 		Summary: "Snowflake's SQL API, from anything that speaks HTTP.",
+	},
+	{
+		ID: "aws", Group: asS3, Title: "AWS variables", Language: "shell",
+		Summary: "For code that names no endpoint. Every AWS service is then sought at Tarn, so nothing in this shell reaches a real account.",
+	},
+	{
+		ID: "boto3", Group: asS3, Title: "boto3", Language: "python", Install: "pip install boto3",
+		Summary: "A bucket is a folder of the lake. Without signature_version, boto3 signs its presigned links with Signature Version 2.",
+	},
+	{
+		ID: "mc", Group: asS3, Title: "MinIO's client", Language: "shell",
+		Summary: "Afterwards mc ls tarn lists the buckets, and mc admin manages users and policies.",
+	},
+	{
+		ID: "rclone", Group: asS3, Title: "rclone", Language: "ini", File: "~/.config/rclone/rclone.conf",
+		Summary: "A remote named tarn, as in rclone sync ./files tarn:BUCKET.",
+	},
+	{
+		ID: "storage-options", Group: asS3, Title: "delta-rs and Polars", Language: "json", Use: "the argument storage_options, beside an s3:// path",
+		Summary: "For DeltaTable and write_deltalake, and for the readers and writers of Polars.",
+	},
+	{
+		ID: "pyarrow", Group: asS3, Title: "pyarrow", Language: "python", Install: "pip install pyarrow", Environment: noMetadata,
+		Summary: "A file system for pyarrow's readers and datasets. Without the variable, its AWS library may ask a cloud metadata address for a region.",
+	},
+	{
+		ID: "pyiceberg", Group: asIceberg, Title: "PyIceberg", Language: "json", Use: `load_catalog("tarn", **settings)`, Environment: noMetadata,
+		Install: "pip install 'pyiceberg[pyarrow]'",
+		Summary: "The warehouse is a catalog's name, and a namespace is one of its schemas. Files are read and written through S3.",
+	},
+	{
+		ID: "spark-iceberg", Group: asIceberg, Title: "Spark's Iceberg catalog", Language: "text", File: "spark-defaults.conf", Environment: noMetadata,
+		Summary: "For a Spark of your own, with Iceberg's Spark runtime and AWS bundle. A table is then tarn.SCHEMA.TABLE.",
 	},
 	{
 		ID: "mcp-http", Group: forAgents, Title: "MCP over HTTP", Language: "json", File: ".mcp.json",

@@ -23,6 +23,8 @@ type Target struct {
 	Catalog, Schema string
 	// Authority is the certificate, in PEM, of the server's own authority. It is empty if the server has none.
 	Authority string
+	// ChecksKeys is whether the server checks S3's signatures. The snippets then lack their key: see Snippet.WithKey.
+	ChecksKeys bool
 }
 
 // Snippet is what one client needs.
@@ -45,6 +47,16 @@ type Snippet struct {
 	Note string `json:"note,omitempty"`
 }
 
+// LacksKey is whether the code has a gap for an S3 key, which the server never fills.
+func (s Snippet) LacksKey() bool { return strings.Contains(s.Code, anySecretKey) }
+
+// WithKey fills that gap. The key must hold nothing that needs quoting.
+func (s Snippet) WithKey(accessKey, secretKey string) Snippet {
+	s.Code = strings.NewReplacer(anyAccessKey, accessKey, anySecretKey, secretKey).Replace(s.Code)
+	s.Note = ""
+	return s
+}
+
 //go:embed snippets
 var sources embed.FS
 
@@ -61,6 +73,8 @@ var (
 const (
 	anyWarehouse = "WAREHOUSE_ID"
 	anyTable     = "main.default.TABLE_NAME"
+	anyAccessKey = "YOUR_ACCESS_KEY"
+	anySecretKey = "YOUR_SECRET_KEY"
 )
 
 // values is what a template sees.
@@ -71,6 +85,8 @@ type values struct {
 	PlainURL string
 	// HTTPPath is where the warehouse takes Thrift.
 	HTTPPath string
+	// AccessKey and SecretKey sign requests to S3.
+	AccessKey, SecretKey string
 }
 
 // Clients describes every client, without its code.
@@ -100,6 +116,8 @@ func Snippets(target Target) ([]Snippet, error) {
 			snippet.Note = "There is no SQL warehouse. Create one, and its id appears here."
 		case target.Table == "" && strings.Contains(snippet.Code, anyTable):
 			snippet.Note = "There is no table yet. Create one, and its name appears here."
+		case snippet.LacksKey():
+			snippet.Note = "This Tarn checks S3 keys. Fill in yours, or run tarn connect " + snippet.ID + " where the data folder is, for the root key."
 		}
 		snippets[i] = snippet
 	}
@@ -129,6 +147,10 @@ func valuesOf(target Target) (values, error) {
 		filled.WarehouseID = anyWarehouse
 	}
 	filled.HTTPPath = "/sql/1.0/warehouses/" + filled.WarehouseID
+	filled.AccessKey, filled.SecretKey = "any", "anysecret" // MinIO's client wants eight characters.
+	if target.ChecksKeys {
+		filled.AccessKey, filled.SecretKey = anyAccessKey, anySecretKey
+	}
 	if filled.Table == "" {
 		filled.Table = anyTable
 	}
