@@ -17,6 +17,7 @@ import (
 
 	"tarn/internal/events"
 	"tarn/internal/mcp"
+	"tarn/internal/objects"
 	"tarn/internal/rpc"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
 	"tarn/services/gateway/internal/admin"
@@ -28,6 +29,7 @@ import (
 	"tarn/services/gateway/internal/jupyter"
 	"tarn/services/gateway/internal/live"
 	"tarn/services/gateway/internal/pages"
+	"tarn/services/gateway/internal/s3"
 	"tarn/services/gateway/internal/sample"
 	"tarn/services/gateway/internal/snippets"
 	"tarn/services/gateway/internal/snowflake"
@@ -101,7 +103,6 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	ui, hub := pages.New(cfg.UI), live.New(cfg.Events)
 	engine, routes := newRouter(rules, cfg.Log, ui.Fallback, snowflake.Fallback, iceberg.Fallback)
 	server := &http.Server{
-		Handler:           engine,
 		ReadHeaderTimeout: headerTimeout,
 		// net/http reports here what clients do wrong, such as distrusting the certificate.
 		ErrorLog: slog.NewLogLogger(cfg.Log.Handler(), slog.LevelWarn),
@@ -121,6 +122,9 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	tasklogs.Register(routes, schedulerv1.NewLogServiceClient(backends.Scheduler))
 	routes.Any("/mcp", gin.WrapH(mcp.Handler(engine, cfg.Version, cfg.Log)))
 	jupyter.Register(routes, schedulerv1.NewLabServiceClient(backends.Scheduler), cfg.Log)
+
+	buckets := s3.Config{Objects: objects.NewClient(backends.Storage), Authorizer: s3.Anyone{}, Hosts: rules.Hosts()}
+	server.Handler = s3.Split(newS3Router(rules, cfg.Log, buckets), engine, rules.Hosts())
 
 	return &Service{
 		server:   server,

@@ -16,6 +16,7 @@ import (
 	"tarn/services/gateway/internal/databricks/rest"
 	"tarn/services/gateway/internal/guard"
 	"tarn/services/gateway/internal/httplog"
+	"tarn/services/gateway/internal/s3"
 )
 
 // newRouter makes the engine, and the group on which all routes are registered.
@@ -35,6 +36,13 @@ func newRouter(rules *guard.Rules, log *slog.Logger, fallbacks ...gin.HandlerFun
 	unrouted := append([]gin.HandlerFunc{retryWithoutSlash(engine), observe, admit, finishReading}, fallbacks...)
 	engine.NoRoute(append(unrouted, notImplemented)...)
 	return engine, engine.Group("", observe, admit, finishReading, decodeURL)
+}
+
+// newS3Router makes the engine for S3's requests, which read their own paths and have errors of their own.
+func newS3Router(rules *guard.Rules, log *slog.Logger, cfg s3.Config) *gin.Engine {
+	engine := gin.New()
+	engine.NoRoute(httplog.Middleware(log, s3.WriteError), rules.Middleware(s3.WriteError), finishReading, s3.Handler(cfg))
+	return engine
 }
 
 // retryWithoutSlash serves /path/ as /path, where no route wants the slash.

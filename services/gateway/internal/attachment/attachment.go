@@ -14,8 +14,7 @@ const policy = "sandbox; default-src 'none'"
 // Mark makes a browser save the reply under name, unless the header names a file already. The name may be empty.
 // The Content-Type is left as it is, so that an <img> can still show the reply.
 func Mark(header http.Header, name string) {
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Content-Security-Policy", policy)
+	Confine(header)
 	if strings.HasPrefix(header.Get("Content-Disposition"), "attachment") {
 		return
 	}
@@ -24,4 +23,10 @@ func Mark(header http.Header, name string) {
 		parameters["filename"] = name
 	}
 	header.Set("Content-Disposition", mime.FormatMediaType("attachment", parameters))
+}
+
+// Confine keeps a browser that shows the reply from running it. It is enough only where no browser has asked.
+func Confine(header http.Header) {
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Content-Security-Policy", policy)
 }
