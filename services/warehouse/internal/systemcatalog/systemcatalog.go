@@ -22,9 +22,13 @@ const name = infoschema.SystemCatalog
 var schemas = []string{accessschema.Schema, metastorev1.InformationSchema}
 
 // Beside gives a view of a metastore that has the system catalog too. It is for requests without pages.
-func Beside(metastore metastorev1.MetastoreServiceClient) metastorev1.MetastoreServiceClient { return view{metastore} }
+func Beside(metastore metastorev1.MetastoreServiceClient) metastorev1.MetastoreServiceClient {
+	return view{metastore}
+}
 
-type view struct{ metastorev1.MetastoreServiceClient }
+type view struct {
+	metastorev1.MetastoreServiceClient
+}
 
 func isSystem(catalog string) bool { return strings.EqualFold(catalog, name) }
 
