@@ -30,6 +30,13 @@ def test_other_failures_name_their_cause(w, cell, message):
     assert message in run(w, "FAILED", **notebook(w, cell)).error
 
 
+def test_sys_exit_fails_a_notebook_and_ends_a_script(w):
+    stopped = run(w, "FAILED", **notebook(w, "import sys; sys.exit(0)", "dbutils.notebook.exit('late')"))
+    assert stopped.error == "SystemExit: 0"
+    assert "cell 1" in stopped.error_trace
+    run(w, **script(w, "import sys; sys.exit(0); 1 / 0"))
+
+
 def test_settings_that_cannot_be_applied_fail_the_task(w):
     for conf, message in [({"a": "{{secrets/app/absent}}"}, "absent"), ({"spark.sql.extensions": "A"}, "NOT_IMPL")]:
         assert message in run(w, "FAILED", **script(w, ""), new_cluster=cluster(spark_conf=conf)).error

@@ -34,7 +34,9 @@ def main() -> None:
     except Failure as failure:
         outcome.error, outcome.trace = str(failure), failure.trace
     except BaseException as error:
-        if not isinstance(error, SystemExit) or error.code not in (None, 0):
+        # A script may end with sys.exit(0). In a notebook that is a failed cell, as on Databricks.
+        ended_well = isinstance(error, SystemExit) and error.code in (None, 0)
+        if not ended_well or order["task"]["kind"] == "notebook":
             outcome.error, outcome.trace = describe(error)
     Path(order["outcome"]).write_text(json.dumps(asdict(outcome)))
     if sys.stdout and not sys.stdout.closed:
