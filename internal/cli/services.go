@@ -101,6 +101,7 @@ func openStorage(ctx context.Context, p *process, s setting) (backend, error) {
 		StateDir:  s.stateDir,
 		Lake:      p.lake,
 		Metastore: s.peers[metastoreName],
+		Events:    p.publisher(),
 		ReadOnly:  p.readOnly,
 		Log:       s.log,
 	})

@@ -13,18 +13,30 @@ import (
 	"google.golang.org/grpc"
 
 	"tarn/internal/fault"
-	"tarn/internal/frames"
 	storagev1 "tarn/proto/tarn/storage/v1"
 )
 
 // Client has the service's calls. Use Put, UploadPart and Open in place of the three that stream.
 type Client struct {
 	storagev1.ObjectServiceClient
+	Bodies
+}
+
+// Bodies is the calls that move an object's bytes. The service implements it
+// too, which spares a caller in its own process gRPC's copies of every byte.
+type Bodies interface {
+	// Put stores an object.
+	Put(ctx context.Context, object *storagev1.NewObject, body Body) (*storagev1.ObjectInfo, error)
+	// UploadPart stores a part of a multipart upload.
+	UploadPart(ctx context.Context, part *storagev1.NewPart, body Body) (*storagev1.PartInfo, error)
+	// Open begins to read an object.
+	Open(ctx context.Context, selection *storagev1.Selection) (*Download, error)
 }
 
 // NewClient makes a client on a connection to the storage service.
 func NewClient(storage grpc.ClientConnInterface) *Client {
-	return &Client{storagev1.NewObjectServiceClient(storage)}
+	calls := storagev1.NewObjectServiceClient(storage)
+	return &Client{calls, streams{calls}}
 }
 
 // Body is the content of an object or a part. Only io.EOF ends it well: after
@@ -35,91 +47,16 @@ type Body struct {
 	Trailer func() string
 }
 
-// Put stores an object.
-func (c *Client) Put(ctx context.Context, object *storagev1.NewObject, body Body) (*storagev1.ObjectInfo, error) {
-	reply, err := upload(ctx, c.PutObject, body, func(data []byte, first bool, trailer string) *storagev1.PutObjectRequest {
-		request := &storagev1.PutObjectRequest{Data: data, TrailingChecksum: trailer}
-		if first {
-			request.Object = object
-		}
-		return request
-	})
-	return reply.GetInfo(), err
-}
-
-// UploadPart stores a part of a multipart upload.
-func (c *Client) UploadPart(ctx context.Context, part *storagev1.NewPart, body Body) (*storagev1.PartInfo, error) {
-	reply, err := upload(ctx, c.PutPart, body, func(data []byte, first bool, trailer string) *storagev1.PutPartRequest {
-		request := &storagev1.PutPartRequest{Data: data, TrailingChecksum: trailer}
-		if first {
-			request.Part = part
-		}
-		return request
-	})
-	return reply.GetPart(), err
-}
-
-func upload[Request, Reply any](
-	ctx context.Context,
-	open func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[Request, Reply], error),
-	body Body,
-	message func(data []byte, first bool, trailer string) *Request,
-) (*Reply, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	stream, err := open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	err = stream.Send(message(nil, true, ""))
-	if err == nil {
-		err = frames.Send(body, func(frame []byte) error { return stream.Send(message(frame, false, "")) })
-	}
-	if err == nil && body.Trailer != nil {
-		err = stream.Send(message(nil, false, body.Trailer()))
-	}
-	// Send gives io.EOF itself once the service has refused, and the reply says why.
-	if err != nil && err != io.EOF {
-		return nil, err
-	}
-	return stream.CloseAndRecv()
-}
-
 // Download is a range of an object that is being read. It must be closed.
 type Download struct {
 	*storagev1.Selected
-	*frames.Reader
-	cancel context.CancelFunc
+	Content
 }
 
-// Open begins to read an object.
-func (c *Client) Open(ctx context.Context, selection *storagev1.Selection) (*Download, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	stream, err := c.ReadObject(ctx, &storagev1.ReadObjectRequest{Selection: selection})
-	var first *storagev1.ReadObjectResponse
-	if err == nil {
-		first, err = stream.Recv()
-	}
-	if err != nil {
-		cancel()
-		return nil, err
-	}
-	selected := first.GetSelected()
-	receive := func() ([]byte, error) {
-		if data := first.GetData(); first != nil {
-			first = nil
-			return data, nil
-		}
-		next, err := stream.Recv()
-		return next.GetData(), err
-	}
-	return &Download{Selected: selected, Reader: frames.NewReader(receive), cancel: cancel}, nil
-}
-
-// Close ends the reading.
-func (d *Download) Close() error {
-	d.cancel()
-	return nil
+// Content is the bytes of a Download. WriteTo is the quicker way to them.
+type Content interface {
+	io.ReadCloser
+	io.WriterTo
 }
 
 // ReadAll reads the whole of a small object.

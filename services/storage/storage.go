@@ -1,9 +1,10 @@
-// Package storage is the service that keeps the files of the lake: volumes, DBFS
-// and the workspace. It knows nothing of tables, but its snapshots, restores and
+// Package storage is the service that keeps the files of the lake: buckets, volumes,
+// DBFS and the workspace. It knows nothing of tables, but its snapshots, restores and
 // resets cover the whole lake, tables included.
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -11,14 +12,18 @@ import (
 
 	"google.golang.org/grpc"
 
+	"tarn/internal/events"
 	"tarn/internal/lake"
 	"tarn/internal/lifecycle"
+	"tarn/internal/objects"
 	"tarn/internal/stage"
 	"tarn/internal/statedb"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	storagev1 "tarn/proto/tarn/storage/v1"
+	"tarn/services/storage/internal/buckets"
 	"tarn/services/storage/internal/files"
 	"tarn/services/storage/internal/lakestate"
+	"tarn/services/storage/internal/schema"
 	"tarn/services/storage/internal/stages"
 	"tarn/services/storage/internal/store"
 	"tarn/services/storage/internal/workspace"
@@ -33,8 +38,10 @@ type Config struct {
 	StageDir *lake.Disk
 	// Metastore says where volumes lie. It is not called before the first request.
 	Metastore grpc.ClientConnInterface
-	ReadOnly  bool
-	Log       *slog.Logger
+	// Events hears of objects that are stored and removed. It may be nil.
+	Events   events.Publisher
+	ReadOnly bool
+	Log      *slog.Logger
 }
 
 // Service is a running storage service.
@@ -46,11 +53,12 @@ type Service struct {
 	files     *files.Server
 	workspace *workspace.Server
 	stages    *stages.Server
+	buckets   *buckets.Server
 }
 
 // New opens the service's state, and finishes or sweeps what a crash left behind.
 func New(ctx context.Context, cfg Config) (*Service, error) {
-	db, err := statedb.Open(ctx, filepath.Join(cfg.StateDir, "storage.db"), workspace.Migrations)
+	db, err := statedb.Open(ctx, filepath.Join(cfg.StateDir, "storage.db"), schema.Migrations)
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +70,19 @@ func New(ctx context.Context, cfg Config) (*Service, error) {
 	s.files = files.NewServer(lakeStore, s.gate, volumesOf(cfg.Metastore))
 	s.workspace = workspace.NewServer(lakeStore, s.gate, db)
 	s.stages = &stages.Server{Area: stage.Area{Lake: cfg.Lake, Dir: cfg.StageDir}, Gate: s.gate}
+	s.buckets, err = buckets.NewServer(buckets.Config{Store: lakeStore, DB: db, Gate: s.gate, Events: cmp.Or(cfg.Events, events.Discard), Log: cfg.Log})
+	if err != nil {
+		lakeStore.Close()
+		return nil, errors.Join(err, db.Close())
+	}
 	s.state = &lakestate.State{
-		Store:      lakeStore,
-		Records:    db,
-		Folders:    append(workspace.StandardFolders(), lake.Tables, lake.Volumes, lake.DBFS),
-		BeforeSwap: s.files.AbortUploads,
+		Store:   lakeStore,
+		Records: db,
+		Folders: append(workspace.StandardFolders(), lake.Tables, lake.Volumes, lake.DBFS),
+		BeforeSwap: func() {
+			s.files.AbortUploads()
+			s.buckets.BeforeSwap()
+		},
 	}
 	if err := s.state.Recover(ctx); err != nil {
 		return nil, errors.Join(err, s.Close(ctx))
@@ -79,13 +95,18 @@ func (s *Service) Register(server *grpc.Server) {
 	storagev1.RegisterFileServiceServer(server, s.files)
 	storagev1.RegisterWorkspaceServiceServer(server, s.workspace)
 	storagev1.RegisterStageServiceServer(server, s.stages)
+	storagev1.RegisterObjectServiceServer(server, s.buckets)
 	lifecycle.Register(server, s.gate, s.state)
 }
+
+// Bodies moves the bytes of objects for a caller in this process.
+func (s *Service) Bodies() objects.Bodies { return s.buckets }
 
 // Close drops unfinished uploads and releases the state. Call it once the gRPC
 // server has drained. Trash that is not yet deleted waits for the next start.
 func (s *Service) Close(context.Context) error {
 	s.files.AbortUploads()
+	s.buckets.Close()
 	s.store.Close()
 	return s.db.Close()
 }

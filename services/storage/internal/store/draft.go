@@ -5,12 +5,18 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"strings"
 	"syscall"
 
 	"tarn/internal/lake"
 )
 
 var deltaCommit = regexp.MustCompile(`/_delta_log/[0-9]{20}\.json$`)
+
+// IsDeltaCommit reports whether a file is a commit of a Delta log, which is never overwritten.
+func IsDeltaCommit(name lake.Path) bool {
+	return strings.Contains(string(name), "/_delta_log/") && deltaCommit.MatchString(string(name))
+}
 
 // Draft is a file that no client sees yet. It is not safe for concurrent use.
 // Always Discard it in the end, which does not affect what Publish made.
@@ -85,6 +91,7 @@ func (d *Draft) Publish(target lake.Path, overwrite bool) error {
 	if err := d.Seal(); err != nil {
 		return err
 	}
+	defer s.KeepFolders()()
 	if err := s.MakeFolder(target.Dir()); err != nil {
 		return err
 	}
@@ -103,7 +110,7 @@ func (d *Draft) replace(target lake.Path, overwrite bool) error {
 		return err
 	}
 	// The name was taken a moment ago, even if the check found it free.
-	if !overwrite || deltaCommit.MatchString(string(target)) {
+	if !overwrite || IsDeltaCommit(target) {
 		return fs.ErrExist
 	}
 	d.store.moving.RLock()
@@ -140,7 +147,7 @@ func (s *Store) CheckTarget(target lake.Path, overwrite bool) error {
 		return ErrIsFolder
 	case !overwrite:
 		return fs.ErrExist
-	case deltaCommit.MatchString(string(target)):
+	case IsDeltaCommit(target):
 		return errCommitExists
 	}
 	return nil

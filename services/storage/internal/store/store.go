@@ -35,6 +35,8 @@ type Store struct {
 	// moving is locked for a move, which takes two steps, and read-locked by
 	// whatever else could take a name from its file between them.
 	moving sync.RWMutex
+	// pruning is locked to remove folders for being empty, and read-locked by whoever is about to fill one.
+	pruning sync.RWMutex
 }
 
 // Open prepares the lake, and starts to delete the temporary files and the trash of earlier runs.
@@ -68,6 +70,18 @@ func (s *Store) MakeFolder(name lake.Path) error {
 		return ErrNotFolder
 	}
 	return err
+}
+
+// KeepFolders holds off PruneFolders until release is called, for a caller that makes a folder and then puts something in it.
+func (s *Store) KeepFolders() (release func()) {
+	s.pruning.RLock()
+	return s.pruning.RUnlock
+}
+
+// PruneFolders lets the caller remove empty folders, until release is called.
+func (s *Store) PruneFolders() (release func()) {
+	s.pruning.Lock()
+	return s.pruning.Unlock
 }
 
 // Remove deletes a file or an empty folder.
@@ -111,6 +125,7 @@ func (s *Store) Abandon(name lake.Path) { _ = s.Trash(name) }
 
 // Move renames a file or a folder, making the new parents. It never overwrites.
 func (s *Store) Move(from, to lake.Path) error {
+	defer s.KeepFolders()()
 	s.moving.Lock()
 	defer s.moving.Unlock()
 	source, err := s.FS.Stat(from)

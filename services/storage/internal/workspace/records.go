@@ -4,18 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"embed"
 	"encoding/binary"
 	"errors"
 	"math/rand/v2"
 
 	"tarn/internal/statedb"
 )
-
-// Migrations is the schema of the workspace's records.
-//
-//go:embed migrations/*.sql
-var Migrations embed.FS
 
 // Ids have 16 digits, as on Databricks, and are exact in a JSON parser's double.
 const (

@@ -49,7 +49,7 @@ type Server struct {
 	mu sync.RWMutex
 }
 
-// NewServer serves the workspace of a lake. The database must have the schema of Migrations.
+// NewServer serves the workspace of a lake. The database must have the service's schema.
 func NewServer(files *store.Store, gate *lifecycle.Gate, db *statedb.DB) *Server {
 	return &Server{tree: tree{store: files, records: records{db}}, gate: gate}
 }

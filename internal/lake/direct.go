@@ -1,0 +1,49 @@
+package lake
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Lstat is Stat that describes a symbolic link itself, in one system call. It does
+// not guard the folders on the way: the caller must have found that none is a link.
+func Lstat(files FS, name Path) (fs.FileInfo, error) {
+	if disk, ok := files.(*Disk); ok {
+		return os.Lstat(disk.real + "/" + string(name))
+	}
+	return files.Stat(name)
+}
+
+// Entries lists a folder in no order, and without a look at each file. It trusts its caller as Lstat does.
+func Entries(files FS, folder Path) ([]fs.DirEntry, error) {
+	disk, ok := files.(*Disk)
+	if !ok {
+		return files.ReadDir(folder)
+	}
+	opened, err := os.Open(disk.OSPath(folder))
+	if err != nil {
+		return nil, err
+	}
+	entries, err := opened.ReadDir(-1)
+	return entries, errors.Join(err, opened.Close())
+}
+
+// Patcher is a lake whose files can be written in the middle.
+type Patcher interface {
+	// OpenAt opens a file that exists, to write from an offset on. Any gap before it reads as zeros.
+	OpenAt(name Path, offset int64) (Writer, error)
+}
+
+// OpenAt implements Patcher.
+func (d *Disk) OpenAt(name Path, offset int64) (Writer, error) {
+	file, err := d.root.OpenFile(string(name), os.O_WRONLY, 0)
+	if err != nil {
+		return nil, explain(err)
+	}
+	if _, err := file.Seek(offset, io.SeekStart); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
