@@ -11,9 +11,14 @@ import (
 	"slices"
 	"strconv"
 
+	"tarn/internal/objects"
 	"tarn/services/gateway"
 	"tarn/web"
 )
+
+// localBodies leads the gateway to the storage service of its own process. The two start side by side,
+// and it is filled in before the port opens.
+type localBodies struct{ objects.Bodies }
 
 func (p *process) newGateway(ctx context.Context, stateDir string) (*gateway.Service, error) {
 	hosts := p.allowHosts
@@ -23,6 +28,10 @@ func (p *process) newGateway(ctx context.Context, stateDir string) (*gateway.Ser
 	ui, err := p.openUI()
 	if err != nil {
 		return nil, err
+	}
+	var bodies objects.Bodies
+	if p.bodies != nil {
+		bodies = p.bodies
 	}
 	return gateway.New(ctx, gateway.Config{
 		StateDir:     stateDir,
@@ -35,6 +44,7 @@ func (p *process) newGateway(ctx context.Context, stateDir string) (*gateway.Ser
 		Storage:      p.addressOf(storageName),
 		Vault:        p.addressOf(vaultName),
 		Scheduler:    p.addressOf(schedulerName),
+		Bodies:       bodies,
 		Events:       p.bus,
 		UI:           ui,
 		Version:      buildVersion(),

@@ -27,6 +27,8 @@ type process struct {
 	stages  *lake.Disk
 	// bus is nil without NATS.
 	bus *events.Bus
+	// bodies is nil unless the process has both the gateway and the storage service.
+	bodies *localBodies
 
 	// httpListener is nil until the gateway's port is open.
 	httpListener net.Listener

@@ -96,7 +96,7 @@ func openVault(ctx context.Context, p *process, s setting) (backend, error) {
 }
 
 func openStorage(ctx context.Context, p *process, s setting) (backend, error) {
-	return storage.New(ctx, storage.Config{
+	service, err := storage.New(ctx, storage.Config{
 		StageDir:  p.stages,
 		StateDir:  s.stateDir,
 		Lake:      p.lake,
@@ -105,6 +105,10 @@ func openStorage(ctx context.Context, p *process, s setting) (backend, error) {
 		ReadOnly:  p.readOnly,
 		Log:       s.log,
 	})
+	if err == nil && p.bodies != nil {
+		p.bodies.Bodies = service.Bodies()
+	}
+	return service, err
 }
 
 func openWarehouse(ctx context.Context, p *process, s setting) (backend, error) {

@@ -75,6 +75,7 @@ func (p *process) startServices(ctx context.Context) (*gateway.Service, error) {
 		}
 	}
 
+	p.bodies = &localBodies{}
 	var starting sync.WaitGroup
 	stops := make([]func(context.Context) error, len(backends))
 	for i, s := range backends {

@@ -6,6 +6,7 @@
 package objects
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -37,6 +38,11 @@ type Bodies interface {
 func NewClient(storage grpc.ClientConnInterface) *Client {
 	calls := storagev1.NewObjectServiceClient(storage)
 	return &Client{calls, streams{calls}}
+}
+
+// Through gives a client that moves bytes through local, unless that is nil.
+func (c *Client) Through(local Bodies) *Client {
+	return &Client{c.ObjectServiceClient, cmp.Or(local, c.Bodies)}
 }
 
 // Body is the content of an object or a part. Only io.EOF ends it well: after

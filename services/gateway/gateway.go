@@ -56,6 +56,9 @@ type Config struct {
 	Dialer                               rpc.Dialer
 	Metastore, Storage, Vault, Scheduler string
 
+	// Bodies, if the storage service is in this process, moves the bytes of objects in place of gRPC.
+	Bodies objects.Bodies
+
 	// Events carries live updates to the UI. It may be nil.
 	Events *events.Bus
 	// UI holds the built web workspace.
@@ -123,7 +126,7 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	routes.Any("/mcp", gin.WrapH(mcp.Handler(engine, cfg.Version, cfg.Log)))
 	jupyter.Register(routes, schedulerv1.NewLabServiceClient(backends.Scheduler), cfg.Log)
 
-	buckets := s3.Config{Objects: objects.NewClient(backends.Storage), Authorizer: s3.Anyone{}, Hosts: rules.Hosts()}
+	buckets := s3.Config{Objects: objects.NewClient(backends.Storage).Through(cfg.Bodies), Authorizer: s3.Anyone{}, Hosts: rules.Hosts()}
 	server.Handler = s3.Split(newS3Router(rules, cfg.Log, buckets), engine, rules.Hosts())
 
 	return &Service{

@@ -114,6 +114,9 @@ func (r *rewound) Read(into []byte) (int, error) {
 	return n, nil
 }
 
+// ReadFrom lets net/http send a file with sendfile.
+func (r *rewound) ReadFrom(source io.Reader) (int64, error) { return io.Copy(r.Conn, source) }
+
 // CloseWrite lets net/http end a reply cleanly while the client is still sending.
 func (r *rewound) CloseWrite() error {
 	if tcp, ok := r.Conn.(*net.TCPConn); ok {

@@ -51,8 +51,16 @@ func (s *server) getObject(r *request) error {
 	}
 	r.Status(r.describe(selection, download.Selected))
 	r.Writer.WriteHeaderNow()
-	_, err = io.Copy(r.Writer, download.Reader)
+	_, err = download.WriteTo(unwrapped(r.Writer))
 	return err
+}
+
+// unwrapped gives net/http's own writer, which sends a file without copying it.
+func unwrapped(w http.ResponseWriter) io.Writer {
+	if wrapper, ok := w.(interface{ Unwrap() http.ResponseWriter }); ok {
+		return wrapper.Unwrap()
+	}
+	return w
 }
 
 // stale reports whether a download that is being resumed began with another version of the object.
