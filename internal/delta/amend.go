@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -36,6 +37,9 @@ func (tx *Transaction) Evolve(wider []Field) error {
 	schema := grafter{tx.table, adopt}.graft(structOf(tx.table.Schema), structOf(wider), nil, nil).Fields
 	if tx.table.ColumnMapping() {
 		config[propMaxColumnID] = strconv.FormatInt(lastID, 10)
+	}
+	if tx.table.IsIceberg() {
+		schema = icebergSchema(schema, config, lastID).Fields
 	}
 	return tx.amend(schema, config)
 }
@@ -91,7 +95,7 @@ func (tx *Transaction) amend(schema []Field, config map[string]string) error {
 	if err := table.checkPropertiesFitSchema(); err != nil {
 		return err
 	}
-	if err := table.checkWrite(); err != nil {
+	if err := cmp.Or(table.checkWrite(), table.checkIceberg(tx.table)); err != nil {
 		return err
 	}
 	tx.amended = tx.amended || !tx.defines()

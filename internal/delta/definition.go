@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -61,7 +62,7 @@ func define(path lake.Path, def Definition, previous *Table) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := table.checkDefaultsAllowed(floor, named); err != nil {
+	if err := cmp.Or(table.checkIceberg(nil), table.checkDefaultsAllowed(floor, named)); err != nil {
 		return nil, err
 	}
 	if len(def.ClusterBy) > 0 {
@@ -163,6 +164,10 @@ func checkPartitioning(def Definition) ([]string, error) {
 // column mapping, it numbers the fields after lastID and records that in config.
 func spellSchema(schema []Field, config map[string]string, lastID int64) (string, error) {
 	root := structOf(schema)
+	if isIceberg(config) {
+		text, err := json.Marshal(icebergSchema(schema, config, lastID))
+		return string(text), err
+	}
 	if mode := strings.ToLower(config[propMappingMode]); mode == "" || mode == "none" {
 		if err := checkUnmappedNames(schema); err != nil {
 			return "", err

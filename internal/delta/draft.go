@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -171,7 +172,7 @@ func (d *Draft) finish(path lake.Path, metadata Metadata, protocol Protocol) (*T
 	if err != nil {
 		return nil, err
 	}
-	if err := table.checkDefaultsAllowed(floor, d.named); err != nil {
+	if err := cmp.Or(table.checkIceberg(d.base.Table), table.checkDefaultsAllowed(floor, d.named)); err != nil {
 		return nil, err
 	}
 	if table.Protocol = protocolFor(table, floor, d.named); d.dropped == "" && table.Protocol.equals(protocol) {
@@ -201,6 +202,10 @@ func (d *Draft) mapColumns() error {
 	lastID := d.base.number(propMaxColumnID, 0, 0)
 	if d.mappedFields {
 		lastID, _ = strconv.ParseInt(d.config[propMaxColumnID], 10, 64) // An earlier call wrote it.
+	}
+	if wasMapped && isIceberg(d.config) {
+		numberForIceberg(d.Schema, d.config, lastID)
+		return nil
 	}
 	eachField(d.Schema, func(f *Field) {
 		if wasMapped && f.Metadata[columnIDKey] != nil {

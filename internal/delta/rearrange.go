@@ -46,13 +46,14 @@ func (t *Table) TargetFileSize() int64 {
 	return defaultTargetFileSize
 }
 
-// AutoCompacts reports whether the table may be compacted unasked.
+// AutoCompacts reports whether the table may be compacted unasked. An Iceberg table
+// must say so, since each compaction makes the snapshot that a client holds stale.
 func (t *Table) AutoCompacts() bool {
 	setting, ok := t.Metadata.Configuration[propAutoCompact]
 	if !ok {
 		setting = t.Metadata.Configuration[propAutoOptimize]
 	}
-	return !strings.EqualFold(setting, "false")
+	return !strings.EqualFold(setting, "false") && (setting != "" || !t.IsIceberg())
 }
 
 // IsClustered reports whether the table has, or once had, CLUSTER BY.

@@ -16,6 +16,9 @@ func usesTypeWidening(t *Table) bool {
 
 // CanWiden reports whether the table lets a column change from one type to another and keep its files.
 func (t *Table) CanWiden(from, to Type) bool {
+	if t.IsIceberg() {
+		return promotes(from, to)
+	}
 	return t.isTrue(propTypeWidening) && widens(from, to)
 }
 

@@ -24,7 +24,7 @@ type Column struct {
 }
 
 // FieldIDs holds the id of a field and of those in it, in the shape of its type.
-// The key and the element of a map or array have no id of their own.
+// The key and the element of a map or array have an id of their own only in a table that Iceberg reads.
 type FieldIDs struct {
 	ID           int64
 	Key, Element *FieldIDs
@@ -99,8 +99,25 @@ func logicalType(stored delta.Type) (types.Type, error) {
 
 func physicalField(table *delta.Table, stored delta.Field, logical types.Field) (types.Field, FieldIDs) {
 	t, ids := physicalType(table, stored.Type, logical.Type)
-	ids.ID = table.ID(stored)
+	if ids.ID = table.ID(stored); ids.ID != 0 {
+		ids.numberNested(stored, "")
+	}
 	return types.Field{Name: table.PhysicalName(stored), Type: t, NotNull: logical.NotNull}, ids
+}
+
+// numberNested sets the ids of the elements, keys and values that lie below a path in a field's type.
+func (ids *FieldIDs) numberNested(stored delta.Field, prefix string) {
+	step := func(name string, inner *FieldIDs) {
+		inner.ID = stored.NestedID(prefix + name)
+		inner.numberNested(stored, prefix+name+".")
+	}
+	switch {
+	case ids.Key != nil:
+		step("key", ids.Key)
+		step("value", ids.Element)
+	case ids.Element != nil:
+		step("element", ids.Element)
+	}
 }
 
 func physicalType(table *delta.Table, stored delta.Type, logical types.Type) (types.Type, FieldIDs) {

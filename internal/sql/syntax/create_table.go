@@ -85,7 +85,7 @@ func (p *parser) clone() *Clone {
 func (p *parser) applyOptions(table *CreateTable, options []Property) {
 	for _, option := range options {
 		switch key := strings.ToLower(option.Key); {
-		case table.Using != "" && table.Using != "delta":
+		case table.Using != "" && table.Using != "delta" && table.Using != "iceberg":
 			p.missing(option.Place, "tables USING %s", strings.ToUpper(table.Using))
 		case key == "path" && (table.Location != "" || option.Value == ""):
 			p.fail(option.Place, sqlerr.InvalidSQLSyntax, "The option path can be neither empty nor given together with LOCATION.")

@@ -33,6 +33,8 @@ type parser struct {
 	inCursor    bool         // true in the query of a cursor, where the FOR of FOR READ ONLY is none
 	script      *scriptState // not nil within Snowflake Scripting
 
+	inIcebergColumns bool // true where a type is that of a column of Snowflake's ICEBERG TABLE
+
 }
 
 // bailout is the panic that carries an error out to run.

@@ -38,6 +38,9 @@ type DefineTable struct {
 	Query, Template *Query
 	Like            *Name
 	Clone           *Table
+	// Iceberg is CREATE ICEBERG TABLE, which alone takes PartitionBy.
+	Iceberg     bool
+	PartitionBy []Ident
 }
 
 // TableKey is a primary, unique or foreign key.

@@ -9,7 +9,8 @@ import (
 
 func (p *parser) defineTable(head Creation) Statement {
 	p.checkCreation(head)
-	table := &DefineTable{Creation: head}
+	table := &DefineTable{Creation: head, Iceberg: head.Kind == IcebergTableObject}
+	table.Kind = TableObject
 	p.tableClauses(table)
 	switch {
 	case p.accept("LIKE"):
@@ -19,7 +20,9 @@ func (p *parser) defineTable(head Creation) Statement {
 	case p.accept("USING TEMPLATE"):
 		table.Template = p.query()
 	case p.at("(") && !p.at("( SELECT", "( WITH", "( ("):
+		p.inIcebergColumns = table.Iceberg
 		p.tableElements(table)
+		p.inIcebergColumns = false
 	}
 	p.tableClauses(table)
 	isCopy := table.Like != nil || table.Clone != nil || table.Template != nil
@@ -27,6 +30,9 @@ func (p *parser) defineTable(head Creation) Statement {
 		table.Query = p.query()
 	}
 	if !isCopy && table.Query == nil && table.Columns == nil {
+		if table.Iceberg && table.Options.Find("CATALOG") != nil {
+			p.missing(head.Place, "Iceberg tables of another catalog, or made from existing files")
+		}
 		p.unexpected()
 	}
 	for _, column := range table.Columns {
@@ -44,6 +50,8 @@ func (p *parser) tableClauses(table *DefineTable) {
 		switch {
 		case table.ClusterBy == nil && p.accept("CLUSTER BY"):
 			table.ClusterBy = p.clusteringKeys()
+		case table.Iceberg && table.PartitionBy == nil && p.accept("PARTITION BY"):
+			table.PartitionBy = p.icebergPartitioning()
 		case !table.CopyGrants && p.accept("COPY GRANTS"):
 			table.CopyGrants = true
 		case table.Has("TEMPORARY") && p.accept("ON COMMIT PRESERVE ROWS"):

@@ -28,6 +28,11 @@ var snowflakeTimeTypes = map[string]types.Type{
 // snowflakeType reads the rest of the type whose first word is name.
 func (p *parser) snowflakeType(name token.Token) types.Type {
 	at, key := Place(name.Pos), name.Key
+	if p.inIcebergColumns {
+		if t, ok := p.icebergType(at, key); ok {
+			return t
+		}
+	}
 	if t, ok := snowflakeTimeTypes[key]; ok {
 		return p.snowflakeTimeType(t)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tarn/internal/delta"
 	"tarn/internal/sql/types"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 )
@@ -81,7 +82,7 @@ func (t *Table) tableClauses() []string {
 	}
 	return []string{
 		"CREATE TABLE " + sqlName(t.Name) + listOnLines("", entries),
-		"USING delta",
+		"USING " + t.Format(),
 		listClause("PARTITIONED BY", spellAll(t.PartitionColumns(), columnName)),
 		listClause("CLUSTER BY", t.clusteringNames()),
 		textClause("COMMENT", t.Comment()),
@@ -147,6 +148,9 @@ func keyClause(key *metastorev1.Key) string {
 func (t *Table) propertiesClause() string {
 	properties := t.Properties()
 	keys := sortedKeys(properties)
+	if t.Format() == delta.IcebergFormat {
+		keys = slices.DeleteFunc(keys, delta.IsImpliedByIceberg)
+	}
 	if t.Snapshot != nil {
 		keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(derivedProperties, key) })
 	}

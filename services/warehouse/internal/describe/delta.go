@@ -30,7 +30,7 @@ func (t *Table) Detail() *Result {
 		name = strings.Join(t.Name, ".")
 	}
 	row := []cell{
-		{"format", types.String, "delta"},
+		{"format", types.String, t.Format()},
 		{"id", types.String, metadata.ID},
 		{"name", types.String, OrNull(name)},
 		{"description", types.String, OrNull(metadata.Description)},

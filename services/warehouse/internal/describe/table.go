@@ -119,6 +119,14 @@ type detail struct {
 	value       any
 }
 
+// Format is the word that follows USING.
+func (t *Table) Format() string {
+	if t.Snapshot != nil && t.Snapshot.IsIceberg() {
+		return delta.IcebergFormat
+	}
+	return "delta"
+}
+
 // details leaves out the facts that a table lacks.
 func (t *Table) details() []detail {
 	var all []detail
@@ -131,7 +139,7 @@ func (t *Table) details() []detail {
 	}
 	all = append(all, detail{label: "Type", text: t.Kind()}, detail{label: "Comment", text: t.Comment()})
 	if t.Snapshot != nil {
-		all = append(all, detail{label: "Location", text: t.Location}, detail{label: "Provider", text: "delta"})
+		all = append(all, detail{label: "Location", text: t.Location}, detail{label: "Provider", text: t.Format()})
 	}
 	all = append(all, detail{label: "Owner", text: t.Record.GetRecord().GetOwner()})
 	if t.Kind() == "MANAGED" {

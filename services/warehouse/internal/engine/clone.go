@@ -43,6 +43,14 @@ func (c *tableCreation) findSource() error {
 		return sqlerr.At(name.Pos(), sqlerr.CloneSource, "Unsupported clone source %s: it is not a Delta table.", types.QuoteName(written))
 	case found == nil:
 		c.CreateTable = withColumns(*c.CreateTable, other.Columns)
+	case c.Using != "" && (c.Using == delta.IcebergFormat) != found.snapshot.IsIceberg():
+		if c.Clone != nil {
+			return sqlerr.Missing(name.Pos(), "a CLONE in another format than its source's")
+		}
+		c.CreateTable = withColumns(*c.CreateTable, found.fields())
+		for _, column := range found.snapshot.Metadata.PartitionColumns {
+			c.PartitionedBy = append(c.PartitionedBy, syntax.Ident{Place: name.Place, Name: column})
+		}
 	case c.Clone != nil:
 		c.source, err = c.cloneVersion(found)
 	default:

@@ -39,7 +39,7 @@ type tableCreation struct {
 }
 
 func (r *run) createTable(statement *syntax.CreateTable) error {
-	if statement.Using != "" && statement.Using != "delta" {
+	if statement.Using != "" && statement.Using != "delta" && statement.Using != delta.IcebergFormat {
 		return sqlerr.Missing(statement.Pos(), "tables USING %s", strings.ToUpper(statement.Using))
 	}
 	if statement.External && statement.Location == "" {
@@ -188,6 +188,8 @@ func (c *tableCreation) checkAgrees(existing *table) error {
 		}
 	}
 	switch {
+	case c.Using == delta.IcebergFormat && !existing.snapshot.IsIceberg():
+		differs = "format and provider"
 	case len(c.Columns) > 0 && !slices.EqualFunc(c.Columns, existing.fields(), sameColumn):
 		differs = "columns"
 	case len(c.Columns)+len(c.PartitionedBy) > 0 && !slices.EqualFunc(c.partitionColumns(), metadata.PartitionColumns, strings.EqualFold):

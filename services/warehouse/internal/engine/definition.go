@@ -38,6 +38,9 @@ func (c *tableCreation) define() (definition delta.Definition, rows plan.Node, e
 	if definition.Schema, err = storedColumns(columns); err != nil {
 		return definition, nil, err
 	}
+	if c.Using == delta.IcebergFormat {
+		c.defineIceberg(&definition)
+	}
 	for i, column := range c.Columns {
 		if err := c.defineRules(column, &definition.Schema[i]); err != nil {
 			return definition, nil, err
@@ -47,6 +50,17 @@ func (c *tableCreation) define() (definition delta.Definition, rows plan.Node, e
 		return definition, nil, err
 	}
 	return definition, rows, c.defineKeys(columns)
+}
+
+// defineIceberg marks an Iceberg table. Iceberg has no strings of limited length, so a copy's have no limit.
+func (c *tableCreation) defineIceberg(definition *delta.Definition) {
+	definition.Properties[delta.FormatProperty] = delta.IcebergFormat
+	if c.Query == nil && c.Like == nil {
+		return
+	}
+	for _, field := range definition.Schema {
+		delete(field.Metadata, delta.CharVarcharKey)
+	}
 }
 
 // declaredFields gives the columns that the statement lists. Those of a primary key are NOT NULL.

@@ -2,6 +2,7 @@ package infoschema
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"tarn/internal/sql/sqlerr"
@@ -69,7 +70,7 @@ func (s *scan) tables() error {
 			"data_source_format": "UNKNOWN_DATA_SOURCE_FORMAT", "storage_path": describe.OrNull(record.GetStorageLocation()),
 		}
 		if isTable {
-			facts["data_source_format"] = "DELTA"
+			facts["data_source_format"] = strings.ToUpper(table.Format())
 		}
 		if snapshot := table.Snapshot; snapshot != nil && snapshot.Timestamp.After(time.UnixMilli(record.GetRecord().GetUpdatedAtMs())) {
 			facts["last_altered"] = snapshot.Timestamp

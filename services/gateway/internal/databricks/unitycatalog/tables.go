@@ -186,6 +186,9 @@ func (o tableOptions) describe(table *metastorev1.Table) (info tableInfo, err er
 	if table.GetView() == nil {
 		info.DataSourceFormat = deltaFormat
 	}
+	if table.GetProperties()["tarn.format"] == "iceberg" {
+		info.DataSourceFormat = "ICEBERG"
+	}
 	if definition, err := derived.Read(table.GetProperties()); err == nil && info.TableType != managed && info.TableType != external {
 		info.ViewDefinition = definition.Query
 	}

@@ -45,7 +45,7 @@ func (s *Statement) find(kind syntax.ObjectKind, name *syntax.Name) (object, err
 		return object{}, err
 	}
 	kinds := []syntax.ObjectKind{kind}
-	if kind == syntax.TableObject || kind == "DYNAMIC TABLE" {
+	if kind == syntax.TableObject || kind == "DYNAMIC TABLE" || kind == syntax.IcebergTableObject {
 		kinds = []syntax.ObjectKind{syntax.TableObject, syntax.ViewObject}
 	}
 	for _, kind := range kinds {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"tarn/internal/sql/snowflake/typename"
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
 	"tarn/internal/sql/token"
@@ -85,20 +84,20 @@ func (s script) relation(t *relation) (string, error) {
 	keys, err := s.keysOf(t)
 	var lines []string
 	for _, c := range t.columns {
-		lines = append(lines, columnDDL(c))
+		lines = append(lines, t.columnDDL(c))
 	}
 	for _, key := range keys {
 		lines = append(lines, keyDDL(key))
 	}
-	head := "create or replace " + either(t.kind() == "TABLE", "", t.kind()+" ") + "TABLE " + s.name(t.full) + " "
+	head := "create or replace " + either(t.kind() == "TABLE", "", t.kind()+" ") + either(t.isIceberg(), "ICEBERG ", "") + "TABLE " + s.name(t.full) + " "
 	if t.clusterKeys() != "" {
 		head += "cluster by " + t.clusterKeys()
 	}
-	return head + indented(lines) + commented("COMMENT=", t.comment) + either(t.comment == "", ";", "\n;"), err
+	return head + indented(lines) + t.icebergClauses() + commented("COMMENT=", t.comment) + either(t.comment == "", ";", "\n;"), err
 }
 
-func columnDDL(c column) string {
-	text := objects.Spell(c.Name) + " " + typename.Of(c.Type).SQL + either(c.NotNull, " NOT NULL", "")
+func (t *relation) columnDDL(c column) string {
+	text := objects.Spell(c.Name) + " " + t.typeDDL(c.Type) + either(c.NotNull, " NOT NULL", "")
 	if c.counter != nil {
 		text += fmt.Sprintf(" autoincrement start %d increment %d noorder", c.counter.Start, c.counter.Step)
 	} else if c.defaultText != "" {

@@ -72,7 +72,7 @@ func (s scan) tableRows() ([]row, error) {
 	return rowsOf(all, func(t *relation) row {
 		values := t.datedAndNamed().with(row{
 			"table_type": "VIEW", "is_insertable_into": "YES", "is_typed": "YES", "auto_clustering_on": yesOrNo(t.reclusters()),
-			"is_temporary": yesOrNo(t.isTemporary()), "is_iceberg": "NO", "is_dynamic": yesOrNo(t.isDynamic), "is_immutable": "NO", "is_hybrid": "NO",
+			"is_temporary": yesOrNo(t.isTemporary()), "is_iceberg": yesOrNo(t.isIceberg()), "is_dynamic": yesOrNo(t.isDynamic), "is_immutable": "NO", "is_hybrid": "NO",
 		})
 		if t.isView() {
 			return values

@@ -36,6 +36,8 @@ func (r Reader) Show(show *syntax.ShowSubjects, in Scope, like func(name string)
 	var columns layout
 	var rows []row
 	switch show.Kind {
+	case syntax.IcebergTableObject:
+		return r.showIcebergTables(show, in)
 	case syntax.ColumnListing:
 		return r.showColumns(in)
 	case syntax.PrimaryKeyListing, syntax.UniqueKeyListing, syntax.ImportedKeyListing, syntax.ExportedKeyListing:
@@ -132,7 +134,7 @@ func relationRow(t *relation) row {
 		"comment": t.comment, "cluster_by": t.clustering(), "rows": rows, "bytes": bytes, "retention_time": strconv.FormatInt(t.retention(), 10),
 		"owner": t.owner(), "owner_role_type": either(t.owner() == "", "", "ROLE"), "is_dynamic": yOrN(t.isDynamic),
 		"automatic_clustering": onOrOff(t.reclusters()), "change_tracking": onOrOff(t.has(objects.ChangeTrackingProperty)), "search_optimization": "OFF",
-		"is_external": "N", "enable_schema_evolution": "N", "is_event": "N", "is_hybrid": "N", "is_iceberg": "N", "is_immutable": "N",
+		"is_external": "N", "enable_schema_evolution": "N", "is_event": "N", "is_hybrid": "N", "is_iceberg": yOrN(t.isIceberg()), "is_immutable": "N",
 		"reserved": "", "text": t.text(), "is_secure": strconv.FormatBool(t.has(objects.SecureProperty)), "is_materialized": "false",
 	}
 	if t.droppedMs != 0 {

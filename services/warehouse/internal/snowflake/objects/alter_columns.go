@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -35,7 +36,12 @@ func (a *alteration) addElements(add *syntax.AddElements) error {
 	return a.addKeys(a.keyedTable, keys)
 }
 
-func (a *alteration) addColumn(column syntax.Column) error {
+func (a *alteration) addColumn(column syntax.Column) (err error) {
+	if a.isIceberg {
+		if column, err = asIcebergColumn(column); err != nil {
+			return err
+		}
+	}
 	a.columns = append(a.columns, column.Field)
 	if err := checkDistinct(a.columns); err != nil {
 		return err
@@ -234,6 +240,13 @@ func (a *alteration) changeType(i int, to types.Type) error {
 		return sqlerr.New(cannotChangeType, "cannot change column %s from type %s to %s%s", Spell(column.Name), old.SQL, wanted.SQL, why)
 	}
 	switch {
+	case a.isIceberg && !column.Type.Equal(to):
+		stored, err := storedField(types.Field{Name: column.Name, Type: to})
+		if err != nil || !field.Promote(stored.Type) {
+			return cmp.Or(err, refuse(" in an Iceberg table."))
+		}
+		column.Type = to
+		return nil
 	case old == wanted:
 		return nil
 	case old.Base != wanted.Base || !to.IsFixed() && to.Kind != types.KindString:

@@ -22,6 +22,7 @@ type alteration struct {
 	draft     *delta.Draft
 	given     settings
 	operation string
+	isIceberg bool
 	// fills has the value that the rows get in each added column, and rewrites is set if files must be written again.
 	fills    []plan.Expr
 	rewrites bool
@@ -37,7 +38,10 @@ func (s *Statement) alterTable(record *metastorev1.Table, statement *syntax.Alte
 	if err != nil {
 		return err
 	}
-	a := &alteration{Statement: s, at: statement, record: record, draft: snapshot.Draft(), given: settings{}, operation: "SET TBLPROPERTIES"}
+	if err := checkAlterVerb(statement, snapshot, FullNameOf(record)); err != nil {
+		return err
+	}
+	a := &alteration{isIceberg: snapshot.IsIceberg(), Statement: s, at: statement, record: record, draft: snapshot.Draft(), given: settings{}, operation: "SET TBLPROPERTIES"}
 	a.followers = &metastorev1.UpdateTableRequest{Name: record.GetName(), Keys: &metastorev1.KeyChanges{Cascade: true}}
 	if a.keyedTable, err = s.keyed(record); err != nil {
 		return err

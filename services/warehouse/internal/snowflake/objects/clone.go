@@ -82,6 +82,16 @@ func (t *newTable) copySource() error {
 	if err != nil {
 		return err
 	}
+	switch isIceberg := c.snapshot.IsIceberg(); {
+	case isIceberg != t.statement.Iceberg && clone == nil:
+		return t.copyView(source)
+	case t.statement.Iceberg && !isIceberg:
+		return checkKind(source, syntax.IcebergTableObject)
+	case isIceberg && !t.statement.Iceberg:
+		return sqlerr.New(needsIcebergVerb, "The table %s is an Iceberg table. Clone it with CREATE ICEBERG TABLE.", Spell(FullNameOf(source)[2]))
+	case t.statement.PartitionBy != nil:
+		return sqlerr.Missing(t.Pos(), "PARTITION BY in the copy of an Iceberg table")
+	}
 	isLasting := !t.Has("TEMPORARY") && t.given[TransientProperty] == ""
 	switch {
 	case clone == nil:
@@ -105,7 +115,7 @@ func (t *newTable) copySource() error {
 	return t.writeCopy(c, t.folder)
 }
 
-// copyView writes an empty table with the columns of a view.
+// copyView writes an empty table with the columns of a view, or of a table of another format.
 func (t *newTable) copyView(view *metastorev1.Table) error {
 	query, err := reader.ParseQuery("SELECT * FROM " + Spell(FullNameOf(view)...) + " WHERE FALSE")
 	if err != nil {

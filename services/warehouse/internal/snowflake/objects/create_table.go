@@ -27,7 +27,9 @@ type newTable struct {
 	// id is empty for a temporary table.
 	id     string
 	folder lake.Path
-	given  settings
+	// location is the folder's URL, for a table on an external volume.
+	location string
+	given    settings
 	// source is the table of LIKE or CLONE.
 	source *metastorev1.Table
 	// columns and query are set if a query fills the table.
@@ -45,7 +47,11 @@ func (s *Statement) CreateTable(statement *syntax.DefineTable) (string, error) {
 }
 
 func (t *newTable) create() (err error) {
-	if t.given, err = settingsOf(syntax.TableObject, syntax.ChangeOptions{Set: t.statement.Options}); err != nil {
+	kind := syntax.TableObject
+	if t.statement.Iceberg {
+		kind = syntax.IcebergTableObject
+	}
+	if t.given, err = settingsOf(kind, syntax.ChangeOptions{Set: t.statement.Options}); err != nil {
 		return err
 	}
 	isTemporary := t.Has("TEMPORARY")
@@ -60,6 +66,11 @@ func (t *newTable) create() (err error) {
 		t.id = uuid.NewString()
 		t.folder = lake.Tables.Join(t.id)
 	}
+	if t.statement.Iceberg {
+		if err := t.placeIceberg(); err != nil {
+			return err
+		}
+	}
 	if err := t.writeFirstVersion(); err != nil {
 		t.Discard(t.folder)
 		return err
@@ -67,7 +78,7 @@ func (t *newTable) create() (err error) {
 	var record *metastorev1.Table
 	if isTemporary {
 		record = t.addTemporary(t.creation, &metastorev1.Table{Kind: metastorev1.TableKind_TABLE_KIND_MANAGED, Location: string(t.folder)})
-	} else if record, err = t.register(t.full, t.id, t.OrReplace); err != nil {
+	} else if record, err = t.registerAt(t.full, t.id, t.location, t.folder, t.OrReplace); err != nil {
 		return err
 	}
 	t.Made(record, t.columns, t.query)
@@ -76,10 +87,16 @@ func (t *newTable) create() (err error) {
 
 // register names a table whose log is written. If that is surely refused, it deletes the table.
 func (s *Statement) register(full []string, id string, replace bool) (*metastorev1.Table, error) {
-	reply, err := s.Metastore.CreateTable(context.WithoutCancel(s.Ctx), &metastorev1.CreateTableRequest{Name: nameOf(full), Id: id, Replace: replace})
+	return s.registerAt(full, id, "", lake.Tables.Join(id), replace)
+}
+
+// registerAt is register for any folder. The location is empty for a managed one.
+func (s *Statement) registerAt(full []string, id, location string, folder lake.Path, replace bool) (*metastorev1.Table, error) {
+	request := &metastorev1.CreateTableRequest{Name: nameOf(full), Id: id, ExternalLocation: location, Replace: replace}
+	reply, err := s.Metastore.CreateTable(context.WithoutCancel(s.Ctx), request)
 	refusals := []fault.Kind{fault.AlreadyExists, fault.NotFound, fault.Invalid, fault.Denied, fault.Precondition}
 	if err != nil && slices.Contains(refusals, fault.From(err).Kind) {
-		s.Discard(lake.Tables.Join(id))
+		s.Discard(folder)
 	}
 	return reply.GetTable(), explain(err, full)
 }
@@ -141,6 +158,9 @@ func (t *newTable) declaredColumns() (columns []syntax.Column, err error) {
 		if column.Type.Kind == types.KindNull {
 			columns[i].Type = storedType(produced[i].Type)
 		}
+		if column.Type.Kind == types.KindNull && t.statement.Iceberg {
+			columns[i].Type = copiedIntoIceberg(columns[i].Type)
+		}
 	}
 	return columns, err
 }
@@ -163,13 +183,24 @@ func (t *newTable) define(columns []syntax.Column) (definition delta.Definition,
 	}
 	for i, column := range columns {
 		column.NotNull = column.NotNull || own.isInPrimaryKey(column.Name)
+		if t.statement.Iceberg {
+			if column, err = asIcebergColumn(column); err != nil {
+				return definition, err
+			}
+		}
 		field, err := t.defineColumn(t.full, column)
 		if err != nil {
 			return definition, err
 		}
 		t.columns[i], definition.Schema = column.Field, append(definition.Schema, field)
 	}
-	if delta.NeedsMapping(definition.Schema) {
+	for _, column := range t.statement.PartitionBy {
+		if _, err := needColumn(t.columns, t.given, &syntax.Name{Place: column.Place, Parts: []string{column.Name}}); err != nil {
+			return definition, err
+		}
+		definition.PartitionColumns = append(definition.PartitionColumns, column.Name)
+	}
+	if delta.NeedsMapping(definition.Schema) && !t.statement.Iceberg {
 		t.given[delta.MappingProperty] = "name"
 	}
 	definition.Description, definition.Properties = t.given.over("", nil)

@@ -48,6 +48,8 @@ var (
 	storing   = []syntax.ObjectKind{syntax.DatabaseObject, syntax.SchemaObject, syntax.TableObject}
 	relations = []syntax.ObjectKind{syntax.TableObject, syntax.ViewObject}
 	tables    = relations[:1]
+	// placing are the kinds that say where Iceberg tables lie. Only a CREATE has the last.
+	placing = []syntax.ObjectKind{syntax.DatabaseObject, syntax.SchemaObject, syntax.IcebergTableObject}
 )
 
 var optionRules = map[string]optionRule{
@@ -57,16 +59,20 @@ var optionRules = map[string]optionRule{
 	"CHANGE_TRACKING":                 {ChangeTrackingProperty, relations, readFlag},
 	"DEFAULT_DDL_COLLATION":           {"", storing, onlyDefault(readText)},
 	"ENABLE_SCHEMA_EVOLUTION":         {"", tables, onlyDefault(readFlag)},
+	"EXTERNAL_VOLUME":                 {VolumeProperty, placing, readVolume},
+	"CATALOG":                         {"", placing, readCatalog},
+	"BASE_LOCATION":                   {BaseLocationProperty, placing[2:], readText},
 	syntax.SecureOption:               {SecureProperty, relations, readFlag},
 	syntax.ManagedAccessOption:        {ManagedAccessProperty, storing, readFlag},
 	syntax.ReclusterOption:            {NoReclusterProperty, tables, readFlag},
 }
 
-var missingOptions = strings.Fields(`STAGE_FILE_FORMAT STAGE_COPY_OPTIONS EXTERNAL_VOLUME CATALOG REPLACE_INVALID_CHARACTERS
+var missingOptions = strings.Fields(`STAGE_FILE_FORMAT STAGE_COPY_OPTIONS REPLACE_INVALID_CHARACTERS
 	STORAGE_SERIALIZATION_POLICY CATALOG_SYNC CLASSIFICATION_PROFILE LOG_LEVEL TRACE_LEVEL METRIC_LEVEL EVENT_TABLE
 	SUSPEND_TASK_AFTER_NUM_FAILURES TASK_AUTO_RETRY_ATTEMPTS USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE USER_TASK_TIMEOUT_MS
 	USER_TASK_MINIMUM_TRIGGER_INTERVAL_IN_SECONDS QUOTED_IDENTIFIERS_IGNORE_CASE ENABLE_CONSOLE_OUTPUT PIPE_EXECUTION_PAUSED
-	ERROR_LOGGING ROW_TIMESTAMP`)
+	ERROR_LOGGING ROW_TIMESTAMP TARGET_FILE_SIZE PATH_LAYOUT ICEBERG_VERSION AUTO_REFRESH METADATA_FILE_PATH
+	CATALOG_TABLE_NAME CATALOG_NAMESPACE ENABLE_DATA_COMPACTION ENABLE_ICEBERG_MERGE_ON_READ`)
 
 func badValue(option syntax.Option) error {
 	return sqlerr.At(option.Pos(), invalidValue, "invalid value [%s] for parameter '%s'", option.Text, option.Key)
@@ -112,10 +118,11 @@ func onlyDefault(read func(syntax.Option) (string, error)) func(syntax.Option) (
 
 func ruleOf(kind syntax.ObjectKind, option syntax.Option) (optionRule, error) {
 	rule := optionRules[option.Key]
+	asTable := kind == syntax.IcebergTableObject && slices.Contains(rule.kinds, syntax.TableObject)
 	switch {
 	case slices.Contains(missingOptions, option.Key):
 		return rule, sqlerr.Missing(option.Pos(), "the option %s of a %s", option.Key, strings.ToLower(string(kind)))
-	case !slices.Contains(rule.kinds, kind):
+	case !slices.Contains(rule.kinds, kind) && !asTable:
 		return rule, sqlerr.At(option.Pos(), invalidProperty, "invalid property '%s' for '%s'", option.Key, kind)
 	case option.Marker != nil:
 		return rule, sqlerr.Missing(option.Pos(), "a bind or a variable as the value of %s", option.Key)

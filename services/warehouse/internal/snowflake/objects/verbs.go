@@ -178,7 +178,14 @@ func (s *Statement) Alter(statement *syntax.AlterObject) error {
 	if Parts(statement.Kind) < 3 {
 		return s.alterNamespace(statement)
 	}
-	table, err := s.relation(statement.Subject)
+	subject := statement.Subject
+	if subject.Kind == syntax.IcebergTableObject {
+		var err error
+		if subject, err = s.IcebergSubject(subject); err != nil {
+			return err
+		}
+	}
+	table, err := s.relation(subject)
 	if table == nil || err != nil {
 		return err
 	}
