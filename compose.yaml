@@ -54,6 +54,7 @@ services:
       <<: *environment
       TARN_ALLOW_HOST: ${TARN_ALLOW_HOST:-}
       TARN_ALLOW_ORIGIN: ${TARN_ALLOW_ORIGIN:-}
+      TARN_S3_AUTH: ${TARN_S3_AUTH:-false}
     ports: ["127.0.0.1:${TARN_PORT:-8000}:8000"]
     volumes: ["gateway:/data"]
     depends_on: [metastore, scheduler, storage, vault, warehouse]
@@ -83,6 +84,10 @@ services:
   vault:
     <<: *tarn
     command: [serve, vault]
+    environment:
+      <<: *environment
+      TARN_S3_ROOT_ACCESS_KEY: ${TARN_S3_ROOT_ACCESS_KEY:-}
+      TARN_S3_ROOT_SECRET_KEY: ${TARN_S3_ROOT_SECRET_KEY:-}
     volumes: ["vault:/data"]
     healthcheck:
       <<: *health

@@ -23,12 +23,18 @@ func printSettings(ctx context.Context, args []string, stdout, stderr io.Writer)
 	warehouse := c.String("warehouse", "", "the `id` of the SQL warehouse, in place of the first")
 	catalog := c.String("catalog", "", "the catalog, or Snowflake's database, in which a driver starts")
 	schema := c.String("schema", "", "the schema in which a driver starts")
+	o := &options{}
+	o.addDataDir(c)
+	o.addVault(c)
 	if err := c.parse(args, stdout); err != nil {
 		return err
 	}
 	if c.NArg() == 0 {
 		listClients(stdout)
 		return nil
+	}
+	if c.Arg(0) == rootKeyOperand {
+		return o.printS3Root(stdout)
 	}
 	wanted := func(s connect.Snippet) bool { return s.ID == c.Arg(0) }
 	if !slices.ContainsFunc(connect.Clients(), wanted) {
@@ -38,14 +44,20 @@ func printSettings(ctx context.Context, args []string, stdout, stderr io.Writer)
 	if err != nil {
 		return usagef(c.Name(), "%v", err)
 	}
-	snippets, err := fetchSnippets(ctx, send, url.Values{"warehouse_id": {*warehouse}, "catalog": {*catalog}, "schema": {*schema}})
+	served, err := fetchSnippets(ctx, send, url.Values{"warehouse_id": {*warehouse}, "catalog": {*catalog}, "schema": {*schema}})
 	if err != nil {
 		return err
 	}
-	found := slices.IndexFunc(snippets, wanted)
+	found := slices.IndexFunc(served.Snippets, wanted)
 	switch {
+	case found >= 0 && served.Snippets[found].LacksKey():
+		root, err := o.readS3RootOf(served.S3Root)
+		if err != nil {
+			return err
+		}
+		return printSnippet(served.Snippets[found].WithKey(root.AccessKey, root.SecretKey), stdout, stderr)
 	case found >= 0:
-		return printSnippet(snippets[found], stdout, stderr)
+		return printSnippet(served.Snippets[found], stdout, stderr)
 	case c.Arg(0) == "trust":
 		return errors.New("there is nothing to trust: only an https address with Tarn's own authority needs it")
 	}
@@ -61,10 +73,17 @@ func listClients(stdout io.Writer) {
 		}
 		say(stdout, "  %-18s %s\n", client.ID, client.Title)
 	}
-	say(stdout, "\nRun \"tarn connect CLIENT\" for a client's settings.\n")
+	say(stdout, "\nRun \"tarn connect CLIENT\" for a client's settings, or \"tarn connect %s\" for the root key of S3.\n", rootKeyOperand)
 }
 
-func fetchSnippets(ctx context.Context, send func(*http.Request) (*http.Response, error), query url.Values) ([]connect.Snippet, error) {
+// servedSnippets is the reply of /_tarn/connect.
+type servedSnippets struct {
+	Snippets []connect.Snippet `json:"snippets"`
+	S3Root   string            `json:"s3_root_sha256"`
+	Message  string            `json:"message"`
+}
+
+func fetchSnippets(ctx context.Context, send func(*http.Request) (*http.Response, error), query url.Values) (*servedSnippets, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "/_tarn/connect?"+query.Encode(), nil)
 	if err != nil {
 		return nil, err
@@ -74,10 +93,7 @@ func fetchSnippets(ctx context.Context, send func(*http.Request) (*http.Response
 		return nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	var reply struct {
-		Snippets []connect.Snippet `json:"snippets"`
-		Message  string            `json:"message"`
-	}
+	var reply servedSnippets
 	err = json.NewDecoder(response.Body).Decode(&reply)
 	switch {
 	case err == nil && reply.Message != "":
@@ -85,7 +101,7 @@ func fetchSnippets(ctx context.Context, send func(*http.Request) (*http.Response
 	case err != nil || len(reply.Snippets) == 0:
 		return nil, fmt.Errorf("the server does not answer as Tarn does: HTTP status %d", response.StatusCode)
 	}
-	return reply.Snippets, nil
+	return &reply, nil
 }
 
 func printSnippet(snippet connect.Snippet, stdout, stderr io.Writer) error {

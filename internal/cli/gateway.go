@@ -39,6 +39,7 @@ func (p *process) newGateway(ctx context.Context, stateDir string) (*gateway.Ser
 		TLSKey:       p.tlsKey,
 		AllowHosts:   hosts,
 		AllowOrigins: p.allowOrigins,
+		S3Auth:       p.s3Auth,
 		Dialer:       p.network,
 		Metastore:    p.addressOf(metastoreName),
 		Storage:      p.addressOf(storageName),
@@ -138,6 +139,9 @@ func (p *process) printBanner(to io.Writer, port, caFile string) {
 	}
 	if p.lake != nil {
 		say(to, "  Lake    %s\n", p.lakeDir)
+	}
+	if p.s3Auth {
+		say(to, "\nTarn checks S3 keys. That guards S3 alone: SQL, the REST APIs and the workspace reach the same files with no key.\n")
 	}
 	if p.readOnly {
 		say(to, "\nTarn is read-only: it refuses every change.\n")

@@ -15,6 +15,7 @@ import (
 
 	"tarn/internal/rpc"
 	"tarn/services/scheduler"
+	"tarn/services/vault"
 )
 
 // options has the flags of all commands. Each command adds those that it honours.
@@ -24,6 +25,7 @@ type options struct {
 	tlsCert, tlsKey          string
 	allowHosts, allowOrigins []string
 	uiDir                    string
+	s3Auth                   bool
 
 	dataDir, lakeDir, stateDir string
 	readOnly                   bool
@@ -37,6 +39,7 @@ type options struct {
 	memoryLimit  string
 	stageDir     string
 	vaultKeyFile string
+	s3Root       vault.S3Root
 	sparkMaster  string
 	sparkConf    map[string]string
 	sparkHome    string
@@ -62,6 +65,7 @@ func (o *options) addGateway(c command) {
 	define(c, &o.uiDir, "ui-dir", "DIR", "", parsePath, "built web workspace to serve, in place of the one in the binary")
 	c.StringSliceVar(&o.allowHosts, "allow-host", nil, "further `NAMES` by which clients may call Tarn")
 	c.StringSliceVar(&o.allowOrigins, "allow-origin", nil, "`ORIGINS` of web pages that may call Tarn")
+	c.BoolVar(&o.s3Auth, "s3-auth", false, "check the keys and policies of S3 requests; every other API stays open")
 }
 
 func (o *options) addDataDir(c command) {
@@ -93,6 +97,7 @@ func (o *options) addAdvertise(c command) {
 
 func (o *options) addVault(c command) {
 	define(c, &o.vaultKeyFile, "vault-key-file", "FILE", "", parsePath, "key that encrypts secrets (default: one that Tarn makes in the vault's folder)")
+	o.addS3Root(c)
 }
 
 func (o *options) addLoneScheduler(c command) {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
+
+	"tarn/internal/identity"
 )
 
 // Target is what the snippets are filled in with.
@@ -147,7 +149,7 @@ func valuesOf(target Target) (values, error) {
 		filled.WarehouseID = anyWarehouse
 	}
 	filled.HTTPPath = "/sql/1.0/warehouses/" + filled.WarehouseID
-	filled.AccessKey, filled.SecretKey = "any", "anysecret" // MinIO's client wants eight characters.
+	filled.AccessKey, filled.SecretKey = identity.AnyAccessKey, identity.AnySecretKey
 	if target.ChecksKeys {
 		filled.AccessKey, filled.SecretKey = anyAccessKey, anySecretKey
 	}

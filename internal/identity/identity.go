@@ -18,3 +18,9 @@ const (
 
 // AccountUsersGroup holds every user. Unlike the groups of a workspace, it takes Unity Catalog's grants.
 const AccountUsersGroup = "account users"
+
+// The S3 key in clients' settings while Tarn checks none. MinIO's client wants a secret of eight characters.
+const (
+	AnyAccessKey = "any"
+	AnySecretKey = "anysecret"
+)

@@ -21,6 +21,7 @@ import (
 	"tarn/internal/rpc"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
 	"tarn/services/gateway/internal/admin"
+	"tarn/services/gateway/internal/buckets"
 	"tarn/services/gateway/internal/certs"
 	"tarn/services/gateway/internal/databricks"
 	"tarn/services/gateway/internal/dualport"
@@ -30,6 +31,7 @@ import (
 	"tarn/services/gateway/internal/live"
 	"tarn/services/gateway/internal/pages"
 	"tarn/services/gateway/internal/s3"
+	"tarn/services/gateway/internal/s3auth"
 	"tarn/services/gateway/internal/sample"
 	"tarn/services/gateway/internal/snippets"
 	"tarn/services/gateway/internal/snowflake"
@@ -51,6 +53,8 @@ type Config struct {
 	TLSCert, TLSKey string
 	// AllowHosts and AllowOrigins add to the Host and Origin headers that are let in.
 	AllowHosts, AllowOrigins []string
+	// S3Auth makes S3 check keys and policies.
+	S3Auth bool
 
 	// Dialer reaches the addresses below, and the warehouse replicas that the metastore names.
 	Dialer                               rpc.Dialer
@@ -121,13 +125,16 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	sqlcheck.Register(routes, backends.Metastore, cfg.Dialer)
 	upload.Register(routes, engine)
 	sample.Register(routes, engine)
-	snippets.Register(routes, backends.Metastore, source.AuthorityPEM)
+	buckets.Register(routes, backends.Storage)
+	keys := s3auth.New(backends.Vault, cfg.S3Auth)
+	keys.Register(routes)
+	snippets.Register(routes, backends.Metastore, keys, source.AuthorityPEM)
 	tasklogs.Register(routes, schedulerv1.NewLogServiceClient(backends.Scheduler))
 	routes.Any("/mcp", gin.WrapH(mcp.Handler(engine, cfg.Version, cfg.Log)))
 	jupyter.Register(routes, schedulerv1.NewLabServiceClient(backends.Scheduler), cfg.Log)
 
-	buckets := s3.Config{Objects: objects.NewClient(backends.Storage).Through(cfg.Bodies), Authorizer: s3.Anyone{}, Hosts: rules.Hosts()}
-	server.Handler = s3.Split(newS3Router(rules, cfg.Log, buckets), engine, rules.Hosts())
+	front := s3.Config{Objects: objects.NewClient(backends.Storage).Through(cfg.Bodies), Authorizer: keys, Hosts: rules.Hosts()}
+	server.Handler = s3.Split(newS3Router(rules, cfg.Log, front), engine, rules.Hosts())
 
 	return &Service{
 		server:   server,

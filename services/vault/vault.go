@@ -1,9 +1,10 @@
-// Package vault is the service that keeps secret scopes, secrets and personal
-// access tokens. Secrets are encrypted and tokens hashed before they reach the
+// Package vault is the service that keeps secret scopes, secrets, personal access
+// tokens and the users of S3. Secrets are encrypted and tokens hashed before they reach the
 // disk, so neither its state nor its snapshots hold clear text. It logs no value.
 package vault
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"tarn/internal/statedb"
 	vaultv1 "tarn/proto/tarn/vault/v1"
 	"tarn/services/vault/internal/migrations"
+	"tarn/services/vault/internal/s3keys"
 	"tarn/services/vault/internal/seal"
 	"tarn/services/vault/internal/secrets"
 	"tarn/services/vault/internal/tokens"
@@ -30,9 +32,15 @@ type Config struct {
 	StateDir string
 	// KeyFile is the user's key, 16 to 4096 bytes that are hard to guess. If it is
 	// empty, the service makes a key in StateDir.
-	KeyFile  string
+	KeyFile string
+	// S3Root is derived from the vault's key unless it is given.
+	S3Root   S3Root
 	ReadOnly bool
 	Log      *slog.Logger
+}
+
+func (cfg Config) keyPath() string {
+	return cmp.Or(cfg.KeyFile, filepath.Join(cfg.StateDir, "vault.key"))
 }
 
 // Service is a running vault.
@@ -40,6 +48,7 @@ type Service struct {
 	db   *statedb.DB
 	gate *lifecycle.Gate
 	key  *seal.Key
+	root S3Root
 }
 
 // New opens the vault. If it holds secrets and the key opens none of them, New
@@ -53,7 +62,11 @@ func New(ctx context.Context, cfg Config) (*Service, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Service{db: db, gate: lifecycle.NewGate(cfg.ReadOnly), key: key}, nil
+	root, err := ReadS3Root(cfg)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return &Service{db: db, gate: lifecycle.NewGate(cfg.ReadOnly), key: key, root: root}, nil
 }
 
 func openKey(ctx context.Context, cfg Config, db *statedb.DB) (*seal.Key, error) {
@@ -61,10 +74,12 @@ func openKey(ctx context.Context, cfg Config, db *statedb.DB) (*seal.Key, error)
 	if err != nil {
 		return nil, err
 	}
-	path := cfg.KeyFile
-	if path == "" {
-		path = filepath.Join(cfg.StateDir, "vault.key")
+	forS3, err := s3keys.Fingerprints(ctx, db)
+	if err != nil {
+		return nil, err
 	}
+	inUse = append(inUse, forS3...)
+	path := cfg.keyPath()
 	key, err := seal.Load(path)
 	if cfg.KeyFile == "" && errors.Is(err, fs.ErrNotExist) {
 		if len(inUse) > 0 {
@@ -92,6 +107,7 @@ func (s *Service) Register(server *grpc.Server) {
 	vaultv1.RegisterSecretServiceServer(server, secrets.NewServer(s.db, s.gate, s.key))
 	vaultv1.RegisterTokenServiceServer(server, tokens.NewServer(s.db, s.gate, time.Now))
 	vaultv1.RegisterSealServiceServer(server, sealServer{key: s.key})
+	vaultv1.RegisterS3KeyServiceServer(server, s3KeyServer{store: &s3keys.Store{DB: s.db, Gate: s.gate, Seal: s.key, Root: s.root, Now: time.Now}})
 	lifecycle.Register(server, s.gate, s.db)
 }
 

@@ -26,6 +26,9 @@ func areaOf(route string) string {
 	if strings.HasSuffix(route, "/reset") && !strings.HasPrefix(route, "/api/") || route == "/_tarn/snapshots/:name/restore" {
 		return "instance"
 	}
+	if strings.HasPrefix(route, "/_tarn/buckets") {
+		return "buckets"
+	}
 	versioned, ok := strings.CutPrefix(route, "/api/")
 	if !ok {
 		return ""

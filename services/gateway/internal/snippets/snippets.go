@@ -11,6 +11,7 @@ import (
 	"tarn/internal/fault"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	"tarn/services/gateway/internal/databricks/rest"
+	"tarn/services/gateway/internal/s3auth"
 )
 
 // tablesSearched bounds the search for a table in one catalog.
@@ -19,12 +20,13 @@ const tablesSearched = 100
 type routes struct {
 	metastore metastorev1.MetastoreServiceClient
 	compute   metastorev1.ComputeServiceClient
+	keys      *s3auth.Keys
 	authority string
 }
 
 // Register adds the route. authorityPEM is empty unless the gateway's certificate comes from its own authority.
-func Register(r gin.IRouter, metastore grpc.ClientConnInterface, authorityPEM []byte) {
-	h := routes{metastorev1.NewMetastoreServiceClient(metastore), metastorev1.NewComputeServiceClient(metastore), string(authorityPEM)}
+func Register(r gin.IRouter, metastore grpc.ClientConnInterface, keys *s3auth.Keys, authorityPEM []byte) {
+	h := routes{metastorev1.NewMetastoreServiceClient(metastore), metastorev1.NewComputeServiceClient(metastore), keys, string(authorityPEM)}
 	r.GET("/_tarn/connect", rest.Route(h.list, "warehouse_id", "table", "catalog", "schema"))
 }
 
@@ -41,11 +43,16 @@ func (h routes) list(c *gin.Context) (reply any, err error) {
 			return nil, err
 		}
 	}
+	root, err := h.keys.RootDigest(c)
+	if err != nil {
+		return nil, err
+	}
+	target.ChecksKeys = root != ""
 	snippets, err := connect.Snippets(target)
 	if err != nil {
 		return nil, fault.Invalidf("%v.", err)
 	}
-	return gin.H{"url": target.URL, "warehouse_id": target.WarehouseID, "snippets": snippets}, nil
+	return gin.H{"url": target.URL, "warehouse_id": target.WarehouseID, "s3_root_sha256": root, "snippets": snippets}, nil
 }
 
 // warehouse checks the id that was asked for, or else gives the first warehouse's.

@@ -8,6 +8,7 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hkdf"
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -30,6 +31,8 @@ type Key struct {
 	// Fingerprint tells keys apart, and reveals nothing of them.
 	Fingerprint string
 	aead        cipher.AEAD
+	// seed is what Derive works from.
+	seed []byte
 }
 
 // Load reads a key file. White space around its content does not count.
@@ -51,7 +54,7 @@ func Load(path string) (*Key, error) {
 }
 
 func derive(material []byte) (*Key, error) {
-	derived, err := hkdf.Key(sha256.New, material, nil, "tarn vault", keyBytes+fingerprintBytes)
+	derived, err := hkdf.Key(sha256.New, material, nil, "tarn vault", keyBytes+fingerprintBytes+keyBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +63,15 @@ func derive(material []byte) (*Key, error) {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return &Key{Fingerprint: hex.EncodeToString(derived[keyBytes:]), aead: aead}, err
+	fingerprint, seed := derived[keyBytes:keyBytes+fingerprintBytes], derived[keyBytes+fingerprintBytes:]
+	return &Key{Fingerprint: hex.EncodeToString(fingerprint), aead: aead, seed: seed}, err
+}
+
+// Derive gives 32 bytes that are always the same for one key and purpose, and reveal nothing of the key.
+func (k *Key) Derive(purpose string) []byte {
+	mac := hmac.New(sha256.New, k.seed)
+	mac.Write([]byte(purpose))
+	return mac.Sum(nil)
 }
 
 // Generate durably writes a random key that only its owner can read. The file

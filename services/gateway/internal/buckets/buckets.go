@@ -1,0 +1,62 @@
+// Package buckets serves S3's buckets and objects as JSON, for the web workspace and MCP. Like the rest of
+// /_tarn it takes no S3 key. An error's code is S3's.
+package buckets
+
+import (
+	"github.com/gin-gonic/gin"
+	"google.golang.org/grpc"
+
+	"tarn/internal/objects"
+	storagev1 "tarn/proto/tarn/storage/v1"
+	"tarn/services/gateway/internal/databricks/rest"
+)
+
+type routes struct {
+	objects *objects.Client
+}
+
+// Register adds the routes.
+func Register(r gin.IRouter, storage grpc.ClientConnInterface) {
+	h := routes{objects.NewClient(storage)}
+	r.GET("/_tarn/buckets", rest.Route(h.listBuckets))
+	r.POST("/_tarn/buckets", rest.Route(h.createBucket))
+	one := r.Group("/_tarn/buckets/:bucket")
+	one.DELETE("", rest.Route(h.deleteBucket, "force"))
+	one.GET("/objects", rest.Route(h.listObjects, "prefix", "recursive", "page_token"))
+	one.GET("/object", rest.Route(h.describe, "key", "offset", "length"))
+	one.DELETE("/object", rest.Route(h.remove, "key", "recursive"))
+	one.GET("/content", rest.Route(h.download, "key"))
+	one.PUT("/content", rest.Route(h.upload, "key", "overwrite"))
+}
+
+func (h routes) listBuckets(c *gin.Context) (any, error) {
+	listed, err := h.objects.ListBuckets(c, &storagev1.ListBucketsRequest{})
+	buckets := []gin.H{}
+	for _, bucket := range listed.GetBuckets() {
+		buckets = append(buckets, gin.H{"name": bucket.GetName(), "created_ms": bucket.GetCreatedMs()})
+	}
+	return gin.H{"buckets": buckets}, err
+}
+
+func (h routes) createBucket(c *gin.Context) (any, error) {
+	var request struct {
+		Name string `json:"name"`
+	}
+	if err := rest.Decode(c, &request); err != nil {
+		return nil, err
+	}
+	_, err := h.objects.CreateBucket(c, &storagev1.CreateBucketRequest{Bucket: request.Name})
+	return request, err
+}
+
+func (h routes) deleteBucket(c *gin.Context) (any, error) {
+	force, err := rest.QueryBool(c, "force")
+	if err == nil && force {
+		_, err = h.removeAll(c, c.Param("bucket"), "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, err = h.objects.DeleteBucket(c, &storagev1.DeleteBucketRequest{Bucket: c.Param("bucket")})
+	return nil, err
+}
