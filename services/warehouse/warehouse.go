@@ -64,6 +64,7 @@ type Service struct {
 	statements *statement.Server
 	results    *statement.Results
 	iceberg    *iceberg.Server
+	stopSweeps func()
 	lease      *lease
 }
 
@@ -113,9 +114,10 @@ func (s *Service) open(ctx context.Context, cfg Config, open engineOpener) (err 
 	})
 	s.results = &statement.Results{Server: s.statements, Refiner: refine.Refiner{DB: s.db, Scanner: scanner}}
 	s.iceberg = iceberg.New(iceberg.Config{
-		Lake: cfg.Lake, Tables: s.engine.Tables(), Metastore: metastorev1.NewMetastoreServiceClient(cfg.Metastore),
+		Lake: cfg.Lake, DB: s.db, Tables: s.engine.Tables(), Metastore: metastorev1.NewMetastoreServiceClient(cfg.Metastore),
 		Events: cfg.Events, Gate: s.gate, Log: cfg.Log,
 	})
+	s.stopSweeps = s.iceberg.StartSweeping()
 	s.lease, err = takeLease(ctx, cfg, bootID, s.statements)
 	return err
 }
@@ -140,6 +142,9 @@ func (s *Service) Close(ctx context.Context) (err error) {
 		s.statements.Close(ctx)
 		farewell(ctx, s.history.Close)
 		farewell(ctx, s.lineage.Close)
+	}
+	if s.stopSweeps != nil {
+		s.stopSweeps()
 	}
 	if s.engine != nil {
 		s.engine.Close()

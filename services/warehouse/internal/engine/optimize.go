@@ -13,6 +13,7 @@ import (
 	"tarn/internal/sql/syntax"
 	"tarn/internal/sql/types"
 	"tarn/services/warehouse/internal/compaction"
+	"tarn/services/warehouse/internal/parquetscan"
 )
 
 // optimization is an edit that moves a table's rows to new files. End it with close.
@@ -154,7 +155,7 @@ func (o *optimization) selectPartitions(all [][]delta.File) ([][]delta.File, err
 	for i, partition := range all {
 		row := []plan.Expr{plan.BigInt(int64(i))}
 		for j, key := range keys {
-			row = append(row, literalOf(partition[0].Partition[j], o.table.columns[key].Type.Plain()))
+			row = append(row, parquetscan.LiteralOf(partition[0].Partition[j], o.table.columns[key].Type.Plain()))
 		}
 		values.Rows = append(values.Rows, row)
 	}

@@ -88,7 +88,7 @@ func trackingOf(shape *delta.Table, files []delta.File, stored []*plan.Column, f
 	var ids, versions []*plan.Literal
 	for _, file := range files {
 		id, version := shape.FirstIdentity(file)
-		ids, versions = append(ids, literalOf(id, types.BigInt)), append(versions, literalOf(version, types.BigInt))
+		ids, versions = append(ids, parquetscan.LiteralOf(id, types.BigInt)), append(versions, parquetscan.LiteralOf(version, types.BigInt))
 	}
 	t := rowTracking{firstID: parquetscan.PerFile(file, ids), fileVersion: parquetscan.PerFile(file, versions)}
 	t.id = plan.Apply(types.BigInt, "coalesce($1, $2 + $3)", stored[0].Ref(), t.firstID, row.Ref())

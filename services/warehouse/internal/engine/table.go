@@ -13,6 +13,7 @@ import (
 	"tarn/internal/sql/types"
 	"tarn/internal/tableschema"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
+	"tarn/services/warehouse/internal/parquetscan"
 	"tarn/services/warehouse/internal/snowflake/objects"
 )
 
@@ -104,27 +105,12 @@ func (t *table) anyCase() bool {
 func partitionValues(files []delta.File, column tableschema.Column) []*plan.Literal {
 	values := make([]*plan.Literal, len(files))
 	for i, file := range files {
-		values[i] = literalOf(file.Partition[column.Partition], column.Type.Plain())
+		values[i] = parquetscan.LiteralOf(file.Partition[column.Partition], column.Type.Plain())
 	}
 	return values
 }
 
-func literalOf(value delta.Value, t types.Type) *plan.Literal {
-	switch held := value.(type) {
-	case []byte:
-		value = string(held)
-	case delta.Date:
-		value = int64(held)
-	case delta.Timestamp:
-		value = int64(held)
-	case *big.Rat:
-		number, _ := kernels.ParseDecimal(held.FloatString(t.Scale))
-		value = number.Unscaled
-	}
-	return &plan.Literal{T: t, Value: value}
-}
-
-// valueOf is the reverse of literalOf.
+// valueOf is the reverse of parquetscan.LiteralOf.
 func valueOf(literal *plan.Literal) delta.Value {
 	switch kind := literal.T.Kind; {
 	case literal.Value == nil:

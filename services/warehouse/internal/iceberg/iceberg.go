@@ -13,12 +13,14 @@ import (
 	"tarn/internal/lifecycle"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
+	"tarn/services/warehouse/internal/duck"
 	"tarn/services/warehouse/internal/iceberg/view"
 )
 
 // Config is what a Server works with.
 type Config struct {
 	Lake      *lake.Disk
+	DB        *duck.DB
 	Tables    *delta.Store
 	Metastore metastorev1.MetastoreServiceClient
 	Events    events.Publisher
@@ -34,10 +36,15 @@ type Server struct {
 }
 
 // New makes a Server.
-func New(cfg Config) *Server { return &Server{cfg: cfg, views: view.NewViewer(cfg.Lake, cfg.Log)} }
+func New(cfg Config) *Server { return &Server{cfg: cfg, views: view.NewViewer(cfg.Lake, cfg.DB)} }
 
 // LoadTable implements IcebergService.
 func (s *Server) LoadTable(ctx context.Context, request *warehousev1.LoadTableRequest) (*warehousev1.LoadTableResponse, error) {
+	leave, err := s.cfg.Gate.EnterForBookkeeping(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
 	table, snapshot, err := s.find(ctx, request.GetName())
 	if err != nil {
 		return nil, err

@@ -38,6 +38,18 @@ func Describe(file *metadata.FileMetaData) Footer {
 // HasIDs reports whether any column of the file has a field id.
 func (f Footer) HasIDs() bool { return f.columns != nil && len(f.columns.byID) > 0 }
 
+// HasOldCalendar reports whether the file has dates or timestamps that a scan must move to today's calendar.
+func (f Footer) HasOldCalendar() bool { return f.columns != nil && f.columns.hasOld() }
+
+func (s *shape) hasOld() bool {
+	for _, part := range s.parts {
+		if part.hasOld() {
+			return true
+		}
+	}
+	return s.old
+}
+
 // isPlain reports whether the file's columns can be told apart, and hide none of the given virtual ones.
 func (f Footer) isPlain(virtual []*plan.Column) bool {
 	hides := func(column *plan.Column) bool { return f.columns.part(column.Name) != nil }

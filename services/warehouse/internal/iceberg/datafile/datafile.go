@@ -1,0 +1,110 @@
+// Package datafile decides whether Iceberg's readers would get from a Delta table's
+// data file the rows that SQL gets, and writes a copy of one from which they would not.
+package datafile
+
+import (
+	"slices"
+	"strings"
+
+	parquetfile "github.com/apache/arrow-go/v18/parquet/file"
+	pq "github.com/apache/arrow-go/v18/parquet/schema"
+
+	"tarn/internal/delta"
+	"tarn/internal/fault"
+	"tarn/internal/lake"
+	"tarn/services/warehouse/internal/iceberg/schema"
+	"tarn/services/warehouse/internal/parquetscan"
+)
+
+// Table is one shape of a Delta table, with the Iceberg schema for it.
+type Table struct {
+	Delta *delta.Table
+	// Fields has an entry for each of Delta's columns, in order.
+	Fields  []schema.Field
+	Mapping []schema.Mapped
+}
+
+// Footer is what decides how a Parquet file is read.
+type Footer struct {
+	Rows int64
+	root *pq.GroupNode
+	scan parquetscan.Footer
+	// allNull has the columns that hold only NULL, by their paths.
+	allNull map[string]bool
+}
+
+// ReadFooter reads a file's footer.
+func ReadFooter(files lake.FS, path lake.Path) (footer *Footer, err error) {
+	opened, err := files.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		_ = opened.Close()
+		if recover() != nil || err != nil { // The library panics on some damaged footers.
+			footer, err = nil, fault.New(fault.Corrupt, "", "The data file %s is not a readable Parquet file.", path)
+		}
+	}()
+	reader, err := parquetfile.NewParquetReader(opened)
+	if err != nil {
+		return nil, err
+	}
+	file := reader.MetaData()
+	footer = &Footer{Rows: file.GetNumRows(), root: file.Schema.Root(), scan: parquetscan.Describe(file), allNull: map[string]bool{}}
+	nulls := map[string]int64{}
+	for _, group := range file.GetRowGroups() {
+		for _, chunk := range group.GetColumns() {
+			if column := chunk.GetMetaData(); column != nil && column.IsSetStatistics() && len(column.GetPathInSchema()) == 1 {
+				name := column.GetPathInSchema()[0]
+				if nulls[name] += column.GetStatistics().GetNullCount(); nulls[name] == footer.Rows {
+					footer.allNull[name] = true
+				}
+			}
+		}
+	}
+	return footer, nil
+}
+
+// Fits reports whether Iceberg's readers may be given the file as it is.
+func (t Table) Fits(file delta.File, footer *Footer) bool {
+	// Some clients take these for the start of a URL's query or fragment, and drop control characters.
+	if strings.ContainsFunc(string(file.Path), func(r rune) bool { return r == '?' || r == '#' || r < ' ' }) || footer.scan.HasOldCalendar() {
+		return false
+	}
+	for place, index := range t.Delta.PartitionColumns {
+		switch node := t.find(footer.root, t.Fields[index]); {
+		case node == nil && t.Fields[index].Required: // PyIceberg fills in only optional columns.
+			return false
+		case node != nil && file.Partition[place] == nil && !footer.allNull[node.Name()]: // The log reads an empty string as NULL.
+			return false
+		}
+	}
+	c := check{Table: t, file: file, byID: slices.ContainsFunc(children(footer.root), hasAnyID)}
+	return c.members(footer.root, t.Fields, t.Mapping, nil)
+}
+
+// find gives the member of a group that SQL reads for a field, or nil.
+func (t Table) find(group *pq.GroupNode, field schema.Field) pq.Node {
+	for _, node := range children(group) {
+		if t.Delta.MapsByID() && int(node.FieldID()) == field.DeltaID || !t.Delta.MapsByID() && strings.EqualFold(node.Name(), field.Physical) {
+			return node
+		}
+	}
+	return nil
+}
+
+func children(node pq.Node) []pq.Node {
+	group, ok := node.(*pq.GroupNode)
+	if !ok {
+		return nil
+	}
+	nodes := make([]pq.Node, group.NumFields())
+	for i := range nodes {
+		nodes[i] = group.Field(i)
+	}
+	return nodes
+}
+
+func hasAnyID(node pq.Node) bool {
+	return node.FieldID() >= 0 || slices.ContainsFunc(children(node), hasAnyID)
+}
