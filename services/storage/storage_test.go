@@ -9,6 +9,7 @@ import (
 
 	"tarn/internal/fault"
 	"tarn/internal/lake"
+	"tarn/internal/objects"
 	"tarn/internal/rpc"
 	lifecyclev1 "tarn/proto/tarn/lifecycle/v1"
 	storagev1 "tarn/proto/tarn/storage/v1"
@@ -18,6 +19,7 @@ type clients struct {
 	files     storagev1.FileServiceClient
 	workspace storagev1.WorkspaceServiceClient
 	lifecycle lifecyclev1.LifecycleServiceClient
+	objects   *objects.Client
 }
 
 func must(t *testing.T, err error) {
@@ -51,6 +53,7 @@ func serve(t *testing.T, dataDir string, readOnly bool) clients {
 		storagev1.NewFileServiceClient(connection),
 		storagev1.NewWorkspaceServiceClient(connection),
 		lifecyclev1.NewLifecycleServiceClient(connection),
+		objects.NewClient(connection),
 	}
 }
 
