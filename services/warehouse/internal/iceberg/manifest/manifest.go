@@ -6,6 +6,7 @@ package manifest
 
 import (
 	"bytes"
+	"compress/flate"
 	"crypto/sha256"
 	"strconv"
 
@@ -144,7 +145,8 @@ func encode[T any](schema *avro.Schema, header [][2]string, records []T) (Encode
 	}
 	var file bytes.Buffer
 	marker := [16]byte(digest.Sum(nil))
-	writer, err := ocf.NewWriter(&file, schema, ocf.WithMetadata(metadata), ocf.WithSchema(schema.String()), ocf.WithSyncMarker(marker))
+	codec := ocf.WithCodec(ocf.DeflateCodec(flate.BestSpeed)) // PyIceberg cannot read a file that names no codec.
+	writer, err := ocf.NewWriter(&file, schema, codec, ocf.WithMetadata(metadata), ocf.WithSchema(schema.String()), ocf.WithSyncMarker(marker))
 	if err != nil {
 		return Encoded{}, err
 	}
