@@ -17,6 +17,9 @@ func (tx *Transaction) checkConflict(version int64, winner []action) error {
 		return fault.New(fault.Conflict, reason, "%s by a concurrent update (%s, version %d). Please try the operation again.",
 			what, cmp.Or(info.Operation, "an unnamed operation"), version)
 	}
+	if tx.received {
+		return conflict(ReasonOvertaken, "The table was changed")
+	}
 	if slices.ContainsFunc(winner, func(a action) bool { return a.Protocol != nil }) {
 		return conflict(ReasonProtocolChanged, "The protocol of the Delta table was changed")
 	}

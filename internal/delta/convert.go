@@ -40,7 +40,7 @@ func (tx *Transaction) Include(file WrittenFile, modified time.Time) error {
 	}
 	add := &fileAction{
 		Path: percentEncode(relative, isReservedInURI), PartitionValues: values, Size: &file.Size,
-		ModificationTime: new(modified.UnixMilli()), DataChange: true,
+		ModificationTime: new(modified.UnixMilli()), DataChange: !tx.rearranges,
 	}
 	if file.Stats != nil {
 		add.Stats = tx.table.spellStats(file.Rows, file.Stats)
@@ -54,13 +54,16 @@ type StatsColumn struct {
 	// Path has physical names, and Key is the column's in ColumnStats.
 	Path []string
 	Key  string
+	// ID is its field id, or 0 without column mapping.
+	ID   int64
+	Type Type
 }
 
 // StatsColumns lists them all.
 func (t *Table) StatsColumns() []StatsColumn {
 	var columns []StatsColumn
 	for _, c := range t.statsColumns() {
-		columns = append(columns, StatsColumn{c.physical, quotePath(c.physical)})
+		columns = append(columns, StatsColumn{c.physical, quotePath(c.physical), t.ID(c.field), c.field.Type})
 	}
 	return columns
 }

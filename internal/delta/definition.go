@@ -27,6 +27,8 @@ type Definition struct {
 	Description string
 	// ClusterBy has the path of each clustering column.
 	ClusterBy [][]string
+	// ReservedID is the highest field id that an Iceberg client has given out.
+	ReservedID int64
 }
 
 // define checks a definition and gives it the lowest protocol that it needs.
@@ -48,7 +50,7 @@ func define(path lake.Path, def Definition, previous *Table) (*Table, error) {
 	}
 	nameTrackingColumns(config)
 	floor := takeVersions(config)
-	var lastID int64
+	lastID := def.ReservedID
 	if previous != nil {
 		metadata.ID, metadata.CreatedTime = previous.Metadata.ID, previous.Metadata.CreatedTime
 		lastID = previous.number(propMaxColumnID, 0, 0)

@@ -29,6 +29,8 @@ type Draft struct {
 	unmapped bool
 	// mappedFields is set once MapColumns has given them those, and rewrites by RewriteRows.
 	mappedFields, rewrites bool
+	// reservedID is the highest field id that an Iceberg client has given out.
+	reservedID int64
 	// dropped names a feature to take out of the protocol.
 	dropped string
 	// clusterBy has new clustering columns, if recluster is set.
@@ -204,7 +206,7 @@ func (d *Draft) mapColumns() error {
 		lastID, _ = strconv.ParseInt(d.config[propMaxColumnID], 10, 64) // An earlier call wrote it.
 	}
 	if wasMapped && isIceberg(d.config) {
-		numberForIceberg(d.Schema, d.config, lastID)
+		numberForIceberg(d.Schema, d.config, max(lastID, d.reservedID))
 		return nil
 	}
 	eachField(d.Schema, func(f *Field) {

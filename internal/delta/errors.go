@@ -14,6 +14,7 @@ const (
 	ReasonConcurrentDeleteDelete = "DELTA_CONCURRENT_DELETE_DELETE"
 	ReasonMetadataChanged        = "DELTA_METADATA_CHANGED"
 	ReasonProtocolChanged        = "DELTA_PROTOCOL_CHANGED"
+	ReasonOvertaken              = "DELTA_CONCURRENT_WRITE"
 
 	ReasonMissingTable     = "DELTA_MISSING_DELTA_TABLE"
 	ReasonMissingFile      = "DELTA_FILE_NOT_FOUND_DETAILED"

@@ -115,9 +115,9 @@ func (tx *Transaction) encode(op Operation, previous *Snapshot) ([]byte, error) 
 		actions = append(actions, action{CDC: file})
 	}
 	info.Tags = map[string]any{actionsTag: strconv.Itoa(len(actions))}
-	if _, _, tracked := tx.table.TrackingColumns(); tracked {
+	if _, _, tracked := tx.table.TrackingColumns(); tracked && !tx.losesIdentities() {
 		info.Tags[rowsPreservedTag] = "true"
-	} else if tx.table.TracksChanges() {
+	} else if tx.table.TracksChanges() && !tx.losesIdentities() {
 		info.Tags[identitiesKeptTag] = "true"
 	}
 	if len(op.Queries) > 0 {

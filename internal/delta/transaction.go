@@ -37,6 +37,8 @@ type Transaction struct {
 
 	// ownAccount is set where the caller gives all the commit's parameters and metrics.
 	ownAccount bool
+	// received is set if an Iceberg client wrote the files.
+	received bool
 	// rearranges is set if the commit changes no row.
 	rearranges bool
 	// clusterBy names the table's clustering columns, and domains records any change of them.

@@ -188,7 +188,7 @@ func (sw *sweep) choose(ctx context.Context) ([]listed, error) {
 	unused := slices.DeleteFunc(slices.Clone(sw.found), func(item listed) bool {
 		return item.info.IsDir() || needed[item.path] || item.info.ModTime().After(sw.cutoff)
 	})
-	if unused, err = sw.narrow(ctx, unused, latest, held); err != nil {
+	if unused, err = sw.narrow(ctx, spareUncommitted(unused, latest), latest, held); err != nil {
 		return nil, err
 	}
 	if len(unused) > 0 {

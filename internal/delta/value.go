@@ -166,6 +166,12 @@ func formatFloat(t Type, number float64) string {
 	return text
 }
 
+// CompareValues orders two values of one type, neither of which is NULL.
+func CompareValues(a, b Value) int {
+	order, _ := compareValues(a, b)
+	return order
+}
+
 // compareValues orders two values as SQL does, with NaN above every number. It
 // returns false if either is NULL or their types do not compare.
 func compareValues(a, b Value) (order int, ok bool) {

@@ -53,6 +53,8 @@ func (a api) endpoints() []endpoint {
 		{http.MethodDelete, namespacePath, a.dropNamespace, nil},
 		{http.MethodPost, namespacePath + "/properties", a.updateProperties, nil},
 		{http.MethodGet, tablesPath, a.listTables, []string{"pageToken", "pageSize"}},
+		{http.MethodPost, tablesPath, a.createTable, nil},
+		{http.MethodPost, tablePath, a.commitTable, nil},
 		{http.MethodGet, tablePath, a.loadTable, []string{"snapshots"}},
 		{http.MethodHead, tablePath, a.tableExists, nil},
 		{http.MethodDelete, tablePath, a.dropTable, []string{"purgeRequested"}},

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"encoding/json"
 	"slices"
 
 	"tarn/internal/delta"
@@ -50,10 +51,16 @@ func Number(tables []*delta.Table) History {
 		all = root.follow(h.Schemas[i].Fields, i, all)
 	}
 	h.LastID = assignIDs(all)
+	for i, table := range tables {
+		h.LastID = max(h.LastID, int(table.LastFieldID())) // Files may hold a field that no schema here has.
+		h.Schemas[i].IdentifierIDs = identifiers(table, h.Schemas[i].Fields)
+	}
 	h.Mapping = root.mapping()
 	next := 0
 	for i := range h.Schemas {
-		same := slices.IndexFunc(h.Schemas[:i], func(s Schema) bool { return sameFields(s.Fields, h.Schemas[i].Fields) })
+		same := slices.IndexFunc(h.Schemas[:i], func(s Schema) bool {
+			return sameFields(s.Fields, h.Schemas[i].Fields) && slices.Equal(s.IdentifierIDs, h.Schemas[i].IdentifierIDs)
+		})
 		if same >= 0 {
 			h.Schemas[i].ID = h.Schemas[same].ID
 		} else {
@@ -61,6 +68,24 @@ func Number(tables []*delta.Table) History {
 		}
 	}
 	return h
+}
+
+// IdentifiersProperty is the table property that holds, as a JSON list, the ids of the fields that identify a row.
+const IdentifiersProperty = "tarn.identifierFields"
+
+// identifiers gives none once SQL has dropped one of the fields, or made it optional.
+func identifiers(table *delta.Table, fields []Field) (ids []int) {
+	_ = json.Unmarshal([]byte(table.Metadata.Configuration[IdentifiersProperty]), &ids) // Most tables have none.
+	found := 0
+	Walk(fields, func(f *Field) {
+		if f.Required && slices.Contains(ids, f.ID) {
+			found++
+		}
+	})
+	if found != len(ids) {
+		return nil
+	}
+	return ids
 }
 
 // follow ties fields to the children of l, and appends the lineages that it has to begin.
