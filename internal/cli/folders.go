@@ -44,6 +44,9 @@ func (p *process) openLake() (err error) {
 		return fmt.Errorf("cannot open the lake %s: %w", p.lakeDir, err)
 	}
 	p.closeOnStop(p.lake.Close)
+	if err := p.mapBuckets(); err != nil {
+		return err
+	}
 	if err := p.openStageDir(); err != nil {
 		return err
 	}

@@ -36,6 +36,9 @@ type options struct {
 	gatewayURL string
 	natsURL    string
 
+	mappings    []string
+	bucketCache int64
+
 	memoryLimit  string
 	stageDir     string
 	vaultKeyFile string
@@ -89,6 +92,7 @@ func (o *options) addStageDir(c command) {
 func (o *options) addWarehouse(c command) {
 	o.addMemoryLimit(c)
 	o.addStageDir(c)
+	o.addMappedBuckets(c)
 }
 
 func (o *options) addAdvertise(c command) {

@@ -15,6 +15,7 @@ import (
 
 	"tarn/internal/events"
 	"tarn/internal/lake"
+	"tarn/internal/mapped"
 	"tarn/internal/rpc"
 )
 
@@ -25,6 +26,7 @@ type process struct {
 	network *rpc.Network
 	lake    *lake.Disk
 	stages  *lake.Disk
+	mapped  []*mapped.Bucket
 	// bus is nil without NATS.
 	bus *events.Bus
 	// bodies is nil unless the process has both the gateway and the storage service.

@@ -57,6 +57,7 @@ func serveCommand(s service, o *options) command {
 	}
 	if s.usesLake {
 		define(c, &o.lakeDir, "lake-dir", "DIR", "", parsePath, "the lake, which the services share (default DATA-DIR/lake)")
+		o.addMappedBuckets(c)
 	}
 	if s.usesLake || !s.isBackend() {
 		define(c, &o.natsURL, "nats-url", "URL", "", parseNATSURL, "NATS server for events; without one, none are sent")

@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/grpc"
 
+	"tarn/internal/mapped"
 	"tarn/services/metastore"
 	"tarn/services/scheduler"
 	"tarn/services/storage"
@@ -96,7 +97,11 @@ func openVault(ctx context.Context, p *process, s setting) (backend, error) {
 }
 
 func openStorage(ctx context.Context, p *process, s setting) (backend, error) {
+	if err := mapped.DiscardOthers(p.lake, p.mapped); err != nil {
+		s.log.Warn("cannot delete the cache of a bucket that is no longer mapped", "error", err)
+	}
 	service, err := storage.New(ctx, storage.Config{
+		Mapped:    p.mapped,
 		StageDir:  p.stages,
 		StateDir:  s.stateDir,
 		Lake:      p.lake,

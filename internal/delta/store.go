@@ -85,6 +85,11 @@ func (s *Store) Close() {
 // Snapshot gives the latest version of the table at path. If there is no table,
 // the fault has the kind NotFound.
 func (s *Store) Snapshot(ctx context.Context, path lake.Path) (*Snapshot, error) {
+	if lake.Mapped.Contains(path) {
+		if err := lake.Fetch(ctx, s.files, path.Join("_delta_log")); err != nil {
+			return nil, err
+		}
+	}
 	table := s.table(path)
 	latest, err := table.refresh(ctx)
 	if err != nil {

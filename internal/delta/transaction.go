@@ -71,6 +71,9 @@ type Transaction struct {
 }
 
 func (s *Store) newTransaction(base *Snapshot, table *Table, mode Mode, met []Obligation) (*Transaction, error) {
+	if err := lake.CheckWritable(table.Path); err != nil {
+		return nil, err
+	}
 	if err := table.checkWrite(); err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ type Disk struct {
 	// given is the absolute form of the folder's name, and real the same with
 	// symbolic links resolved. Clients may use either.
 	given, real string
+	// remotes are the mapped buckets, by name.
+	remotes map[string]Remote
 }
 
 // Open opens the lake at dir, making the folder if need be.
@@ -63,6 +65,9 @@ func (d *Disk) Open(name Path) (Reader, error) {
 
 // Create implements FS.
 func (d *Disk) Create(name Path) (Writer, error) {
+	if err := CheckWritable(name); err != nil {
+		return nil, err
+	}
 	file, err := d.root.OpenFile(string(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
 	if err != nil {
 		return nil, explain(err)
@@ -94,24 +99,50 @@ func (d *Disk) names(folder Path) ([]string, error) {
 }
 
 // Mkdir implements FS.
-func (d *Disk) Mkdir(name Path) error { return explain(d.root.Mkdir(string(name), folderMode)) }
+func (d *Disk) Mkdir(name Path) error {
+	if err := CheckWritable(name); err != nil {
+		return err
+	}
+	return explain(d.root.Mkdir(string(name), folderMode))
+}
 
 // Link implements FS.
 func (d *Disk) Link(existing, name Path) error {
+	if err := CheckWritable(name); err != nil {
+		return err
+	}
 	return explain(d.root.Link(string(existing), string(name)))
 }
 
 // Rename implements FS.
-func (d *Disk) Rename(from, to Path) error { return explain(d.root.Rename(string(from), string(to))) }
+func (d *Disk) Rename(from, to Path) error {
+	if err := CheckWritable(from, to); err != nil {
+		return err
+	}
+	return explain(d.root.Rename(string(from), string(to)))
+}
 
 // Remove implements FS.
-func (d *Disk) Remove(name Path) error { return explain(d.root.Remove(string(name))) }
+func (d *Disk) Remove(name Path) error {
+	if err := CheckWritable(name); err != nil {
+		return err
+	}
+	return explain(d.root.Remove(string(name)))
+}
 
 // RemoveAll implements FS.
-func (d *Disk) RemoveAll(name Path) error { return explain(d.root.RemoveAll(string(name))) }
+func (d *Disk) RemoveAll(name Path) error {
+	if err := CheckWritable(name); err != nil {
+		return err
+	}
+	return explain(d.root.RemoveAll(string(name)))
+}
 
 // SetModTime implements FS.
 func (d *Disk) SetModTime(name Path, at time.Time) error {
+	if err := CheckWritable(name); err != nil {
+		return err
+	}
 	return explain(d.root.Chtimes(string(name), time.Time{}, at))
 }
 

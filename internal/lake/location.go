@@ -16,7 +16,17 @@ type VolumeFinder func(ctx context.Context, catalog, schema, name string) (Path,
 // s3://BUCKET/KEY (also s3a and s3n), /Volumes/CATALOG/SCHEMA/VOLUME/...,
 // /Workspace/..., dbfs:/..., file: URLs, and absolute paths. An absolute path
 // inside the lake means that file; any other is a DBFS path, as on Databricks.
+// What lies in a mapped bucket is fetched.
 func (d *Disk) Resolve(ctx context.Context, location string, volumes VolumeFinder) (Path, error) {
+	p, err := d.Locate(ctx, location, volumes)
+	if err != nil {
+		return "", err
+	}
+	return p, Fetch(ctx, d, p)
+}
+
+// Locate is Resolve for a caller that reads no files there.
+func (d *Disk) Locate(ctx context.Context, location string, volumes VolumeFinder) (Path, error) {
 	scheme, rest, found := strings.Cut(location, ":")
 	if !found || strings.Contains(scheme, "/") {
 		if relative, ok := d.relative(location); ok {
@@ -31,7 +41,7 @@ func (d *Disk) Resolve(ctx context.Context, location string, volumes VolumeFinde
 	case "dbfs":
 		return ResolveDBFS(ctx, rest, volumes)
 	case "s3", "s3a", "s3n":
-		return resolveBucket(location, rest)
+		return d.InBucket(location)
 	case "file":
 		return d.resolveFileURL(location, rest)
 	}

@@ -11,6 +11,7 @@
 //	tarn-system/dbfs          dbfs:/
 //	tarn-system/workspace     workspace files and notebooks
 //	.tarn                     temporary files, trash and snapshots; no client can name it
+//	.tarn/mapped/BUCKET       the cache of a bucket that lies on another S3 server
 //	BUCKET                    any other folder: s3://BUCKET
 package lake
 

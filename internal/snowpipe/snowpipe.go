@@ -1,5 +1,5 @@
 // Package snowpipe is the form in which the metastore keeps one of Snowflake's pipes.
-// The warehouse writes it, and the gateway reports from it.
+// The warehouse writes it, the scheduler gives it new files, and the gateway reports from it.
 package snowpipe
 
 import (
@@ -28,6 +28,11 @@ type Pipe struct {
 	Schema   string `json:"schema"`
 	Paused   bool   `json:"paused,omitempty"`
 	Files    []File `json:"files,omitempty"`
+	// Pattern is the PATTERN of Copy, and InStage the path that follows its stage's name.
+	Pattern string `json:"pattern,omitempty"`
+	InStage string `json:"in_stage,omitempty"`
+	// Watch is nil without AUTO_INGEST.
+	Watch *Watch `json:"watch,omitempty"`
 	// LastMark counts the files whose load has ended.
 	LastMark int64 `json:"last_mark,omitempty"`
 }
@@ -46,20 +51,25 @@ type File struct {
 	Mark       int64     `json:"mark,omitempty"`
 }
 
-// Queue adds the files that the pipe has not been given before, and lists those.
+// Queue adds the files that its PATTERN matches and that the pipe has not been given before, and lists those.
 func (p *Pipe) Queue(paths []string, now time.Time) (added []string) {
 	p.Files = slices.DeleteFunc(p.Files, func(file File) bool { return file.Complete && now.Sub(file.Ended) > memory })
-	known := map[string]bool{}
-	for _, file := range p.Files {
-		known[file.Path] = true
-	}
-	for _, path := range paths {
+	known := p.known()
+	for _, path := range p.Matching(paths) {
 		if !known[path] {
 			known[path], added = true, append(added, path)
 			p.Files = append(p.Files, File{Path: path, Status: Waiting, Received: now.UTC()})
 		}
 	}
 	return added
+}
+
+func (p *Pipe) known() map[string]bool {
+	known := map[string]bool{}
+	for _, file := range p.Files {
+		known[file.Path] = true
+	}
+	return known
 }
 
 // Pending lists the files that wait.
@@ -81,4 +91,30 @@ func (p *Pipe) End(outcomes map[string]File, now time.Time) {
 			p.Files[i] = ended
 		}
 	}
+}
+
+// Status is the JSON of SYSTEM$PIPE_STATUS.
+type Status struct {
+	State        string    `json:"executionState"`
+	Pending      int       `json:"pendingFileCount"`
+	LastIngested time.Time `json:"lastIngestedTimestamp,omitzero"`
+	LastPath     string    `json:"lastIngestedFilePath,omitempty"`
+	Channel      string    `json:"notificationChannelName,omitempty"`
+}
+
+// Status says how the pipe is doing.
+func (p *Pipe) Status() Status {
+	status := Status{State: "RUNNING", Pending: len(p.Pending())}
+	if p.Paused {
+		status.State = "PAUSED"
+	}
+	if p.Watch != nil {
+		status.Channel = Channel
+	}
+	for _, file := range p.Files {
+		if file.Complete && file.Mark == p.LastMark {
+			status.LastIngested, status.LastPath = file.Ended, file.Path
+		}
+	}
+	return status
 }

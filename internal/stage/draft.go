@@ -25,7 +25,13 @@ type Draft struct {
 
 // NewDraft starts an empty file.
 func (f Folder) NewDraft() (*Draft, error) {
+	if err := f.CheckWritable(); err != nil {
+		return nil, err
+	}
 	name := f.root.Join(draftPrefix + rand.Text())
+	if f.bucket { // S3's clients would list it.
+		name = lake.Private.Join(name.Base())
+	}
 	file, err := f.disk.Create(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = f.Make(); err == nil {

@@ -1,7 +1,7 @@
 // Package stage keeps the files of Snowflake's stages, for the warehouse and the storage service.
 //
 // A stage is a folder: one named _stage in the lake, inside the folder of what owns it, or one in
-// the directory that the user chose. No name leads out of its stage. A file appears whole or not
+// the directory that the user chose, or a bucket. No name leads out of its stage. A file appears whole or not
 // at all, and is durable once Publish returns.
 package stage
 
@@ -38,12 +38,20 @@ type Folder struct {
 	root lake.Path
 	// chosen is true in the user's directory.
 	chosen bool
+	// bucket is true for an external stage, whose root is the top of a bucket.
+	bucket bool
 }
 
 // Inside gives the stage that a folder of the lake owns, and that is deleted with it.
 func (a Area) Inside(owner lake.Path) Folder {
 	return Folder{disk: a.Lake, root: owner.Join(folderName)}
 }
+
+// Bucket gives the bucket with that folder as a stage, in which a file's name is its key.
+func (a Area) Bucket(top lake.Path) Folder { return Folder{disk: a.Lake, root: top, bucket: true} }
+
+// CheckWritable refuses a stage in a mapped bucket.
+func (f Folder) CheckWritable() error { return lake.CheckWritable(f.root) }
 
 // Lasting is Inside, unless the user chose a directory: then it is the folder with those names there.
 func (a Area) Lasting(owner lake.Path, names ...string) Folder {

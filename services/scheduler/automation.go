@@ -9,6 +9,7 @@ import (
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	vaultv1 "tarn/proto/tarn/vault/v1"
 	"tarn/services/scheduler/internal/hooks"
+	"tarn/services/scheduler/internal/pipes"
 	"tarn/services/scheduler/internal/refreshes"
 	"tarn/services/scheduler/internal/snowtasks"
 	"tarn/services/scheduler/internal/triggers"
@@ -19,6 +20,7 @@ import (
 type automation struct {
 	watcher      *triggers.Watcher
 	tasks        *snowtasks.Driver
+	pipes        *pipes.Driver
 	refreshes    *refreshes.Driver
 	destinations *webhooks.Destinations
 	sender       *webhooks.Sender
@@ -29,12 +31,15 @@ type automation struct {
 // connectAutomation gives the engine its hooks. Nothing fires before startTriggers.
 func (s *Service) connectAutomation(cfg Config) {
 	watched := triggers.Config{Lake: cfg.Lake, Metastore: metastorev1.NewMetastoreServiceClient(cfg.Metastore), Gate: s.gate, Log: cfg.Log}
+	var uploaded <-chan struct{}
 	if cfg.Events != nil {
+		watched.Uploaded, uploaded = cfg.Events.Watch(events.ObjectChanged), cfg.Events.Watch(events.ObjectChanged)
 		watched.Committed = cfg.Events.Watch(events.TableCommitted)
 	}
 	s.watcher, s.stopTriggers = triggers.New(watched), func() {}
 	router := replicas.NewRouter(metastorev1.NewComputeServiceClient(cfg.Metastore), cfg.Dialer)
 	s.tasks = &snowtasks.Driver{Metastore: watched.Metastore, Router: router, Log: cfg.Log}
+	s.pipes = &pipes.Driver{Lake: cfg.Lake, Metastore: watched.Metastore, Router: router, Uploaded: uploaded, Log: cfg.Log}
 	s.refreshes = &refreshes.Driver{Lake: cfg.Lake, Metastore: watched.Metastore, Router: router, Log: cfg.Log}
 	s.destinations = webhooks.NewDestinations(s.db, s.gate, vaultv1.NewSealServiceClient(cfg.Vault))
 	s.sender = webhooks.NewSender(s.destinations, cfg.Log)
@@ -46,6 +51,7 @@ func (s *Service) startTriggers() {
 	var running sync.WaitGroup
 	running.Go(func() { s.watcher.Run(ctx, s.engine) })
 	running.Go(func() { s.tasks.Run(ctx) })
+	running.Go(func() { s.pipes.Run(ctx) })
 	running.Go(func() { s.refreshes.Run(ctx) })
 	s.stopTriggers = func() {
 		cancel()

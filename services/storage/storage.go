@@ -15,6 +15,7 @@ import (
 	"tarn/internal/events"
 	"tarn/internal/lake"
 	"tarn/internal/lifecycle"
+	"tarn/internal/mapped"
 	"tarn/internal/objects"
 	"tarn/internal/stage"
 	"tarn/internal/statedb"
@@ -23,6 +24,7 @@ import (
 	"tarn/services/storage/internal/buckets"
 	"tarn/services/storage/internal/files"
 	"tarn/services/storage/internal/lakestate"
+	"tarn/services/storage/internal/relay"
 	"tarn/services/storage/internal/schema"
 	"tarn/services/storage/internal/stages"
 	"tarn/services/storage/internal/store"
@@ -36,6 +38,8 @@ type Config struct {
 	Lake     *lake.Disk
 	// StageDir is the folder of --stage-dir, or nil.
 	StageDir *lake.Disk
+	// Mapped are the buckets that lie on other servers.
+	Mapped []*mapped.Bucket
 	// Metastore says where volumes lie. It is not called before the first request.
 	Metastore grpc.ClientConnInterface
 	// Events hears of objects that are stored and removed. It may be nil.
@@ -54,6 +58,8 @@ type Service struct {
 	workspace *workspace.Server
 	stages    *stages.Server
 	buckets   *buckets.Server
+	// objects is buckets, with the mapped ones added.
+	objects relay.Service
 }
 
 // New opens the service's state, and finishes or sweeps what a crash left behind.
@@ -68,6 +74,7 @@ func New(ctx context.Context, cfg Config) (*Service, error) {
 	}
 	s := &Service{db: db, store: lakeStore, gate: lifecycle.NewGate(cfg.ReadOnly)}
 	s.files = files.NewServer(lakeStore, s.gate, volumesOf(cfg.Metastore))
+	s.files.CheckWritable = writableBy(cfg.Metastore)
 	s.workspace = workspace.NewServer(lakeStore, s.gate, db)
 	s.stages = &stages.Server{Area: stage.Area{Lake: cfg.Lake, Dir: cfg.StageDir}, Gate: s.gate}
 	s.buckets, err = buckets.NewServer(buckets.Config{Store: lakeStore, DB: db, Gate: s.gate, Events: cmp.Or(cfg.Events, events.Discard), Log: cfg.Log})
@@ -75,6 +82,7 @@ func New(ctx context.Context, cfg Config) (*Service, error) {
 		lakeStore.Close()
 		return nil, errors.Join(err, db.Close())
 	}
+	s.objects = relay.Before(s.buckets, cfg.Mapped)
 	s.state = &lakestate.State{
 		Store:   lakeStore,
 		Records: db,
@@ -95,12 +103,12 @@ func (s *Service) Register(server *grpc.Server) {
 	storagev1.RegisterFileServiceServer(server, s.files)
 	storagev1.RegisterWorkspaceServiceServer(server, s.workspace)
 	storagev1.RegisterStageServiceServer(server, s.stages)
-	storagev1.RegisterObjectServiceServer(server, s.buckets)
+	storagev1.RegisterObjectServiceServer(server, s.objects)
 	lifecycle.Register(server, s.gate, s.state)
 }
 
 // Bodies moves the bytes of objects for a caller in this process.
-func (s *Service) Bodies() objects.Bodies { return s.buckets }
+func (s *Service) Bodies() objects.Bodies { return s.objects }
 
 // Close drops unfinished uploads and releases the state. Call it once the gRPC
 // server has drained. Trash that is not yet deleted waits for the next start.
@@ -109,6 +117,14 @@ func (s *Service) Close(context.Context) error {
 	s.buckets.Close()
 	s.store.Close()
 	return s.db.Close()
+}
+
+func writableBy(connection grpc.ClientConnInterface) func(context.Context, lake.Path) error {
+	metastore := metastorev1.NewMetastoreServiceClient(connection)
+	return func(ctx context.Context, location lake.Path) error {
+		_, err := metastore.CheckWritable(ctx, &metastorev1.CheckWritableRequest{Location: string(location)})
+		return err
+	}
 }
 
 func volumesOf(connection grpc.ClientConnInterface) lake.VolumeFinder {

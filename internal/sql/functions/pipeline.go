@@ -6,4 +6,6 @@ type Pipeline interface {
 	Transactions() (current, last int64)
 	// StreamHasData takes a name as it would be written in a statement.
 	StreamHasData(name string) (bool, error)
+	// PipeStatus gives JSON, and takes such a name too.
+	PipeStatus(name string) (string, error)
 }

@@ -67,6 +67,8 @@ type ListFiles struct {
 	Place
 	Location string
 	Limit    *int
+	// Credential is nil unless one is named.
+	Credential *Name
 }
 
 func (*Describe) statement()        {}

@@ -112,7 +112,10 @@ func (p *parser) showDetails(at Place) Statement {
 func (p *parser) listFiles(at Place) Statement {
 	p.refuse("the statement LIST %s", "ARCHIVE", "ARCHIVES", "FILE", "FILES", "JAR", "JARS")
 	list := &ListFiles{Place: at, Location: p.stringValue()}
-	p.refuse("LIST ... %s", "WITH ( CREDENTIAL")
+	if p.accept("WITH ( CREDENTIAL") {
+		list.Credential = p.objectName()
+		p.expect(")")
+	}
 	list.Limit = p.integerLimit()
 	return list
 }

@@ -94,12 +94,13 @@ var catalogSecurables = []struct {
 }{
 	{"CATALOG", CatalogObject}, {"SCHEMA", SchemaObject}, {"DATABASE", SchemaObject}, {"TABLE", TableObject}, {"VIEW", TableObject},
 	{"MATERIALIZED VIEW", TableObject}, {"VOLUME", VolumeObject}, {"FUNCTION", FunctionObject}, {"PROCEDURE", FunctionObject},
+	{"EXTERNAL LOCATION", ExternalLocationObject}, {"STORAGE CREDENTIAL", StorageCredentialObject},
 }
 
 // otherSecurables are the kinds of securable that Tarn does not have.
 var otherSecurables = []string{
-	"ANONYMOUS FUNCTION", "ANY FILE", "CLEAN ROOM", "CONNECTION", "CREDENTIAL", "EXTERNAL LOCATION", "EXTERNAL METADATA",
-	"SERVER", "SERVICE CREDENTIAL", "SHARE", "STORAGE CREDENTIAL",
+	"ANONYMOUS FUNCTION", "ANY FILE", "CLEAN ROOM", "CONNECTION", "CREDENTIAL", "EXTERNAL METADATA",
+	"SERVER", "SERVICE CREDENTIAL", "SHARE",
 }
 
 // catalogSecurable reads ON and an object. The word that follows it is given, and is empty at the end of a statement.

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -85,6 +86,8 @@ func (*ShowSubjects) statement()    {}
 // objectRule is the grammar of one kind of object. A verb whose function is nil is not implemented.
 type objectRule struct {
 	kind ObjectKind
+	// phrase is how the kind is written, if not as itself.
+	phrase string
 	// plural follows SHOW.
 	plural string
 	// modifiers are those that CREATE takes.
@@ -197,7 +200,7 @@ func (p *parser) subjectOf(at Place, verb string) (Subject, objectRule) {
 
 func (p *parser) objectKind(at Place, verb string) objectRule {
 	for _, rule := range snowflakeObjects {
-		if p.accept(string(rule.kind)) {
+		if p.accept(cmp.Or(rule.phrase, string(rule.kind))) {
 			return rule
 		}
 	}

@@ -85,9 +85,6 @@ func (p *parser) pipeCopy() *LoadTable {
 			p.fail(option.Place, sqlerr.Snowflake("093200", "0A000"), "Invalid copy option: pipes do not support this use of %s.", option.Key)
 		}
 	}
-	if pattern := load.Options.Find("PATTERN"); pattern != nil {
-		p.missing(pattern.Place, "PATTERN in a pipe")
-	}
 	if load.Options.Find("ON_ERROR") == nil {
 		load.Options = append(load.Options, Option{Place: at, Key: "ON_ERROR", Text: "SKIP_FILE"})
 	}

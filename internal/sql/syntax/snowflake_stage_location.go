@@ -20,9 +20,6 @@ type StageLocation struct {
 // ParseStageLocation reads @name/path, @%table/path or @~/path.
 func ParseStageLocation(text string) (StageLocation, error) {
 	rest, isStage := strings.CutPrefix(strings.TrimSpace(text), "@")
-	if !isStage && strings.Contains(text, "://") {
-		return StageLocation{}, sqlerr.Missing(sqlerr.Pos{}, "external locations, such as '%s'", clip(text))
-	}
 	var location StageLocation
 	var name strings.Builder
 	quoted := false

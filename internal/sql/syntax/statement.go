@@ -25,6 +25,9 @@ func (p *parser) statement() Statement {
 	if p.inSnowflake() {
 		return p.statementOfSnowflake(at)
 	}
+	if access := p.accessStatement(at); access != nil {
+		return access
+	}
 	if derived := p.derivedStatement(at); derived != nil {
 		return derived
 	}

@@ -31,6 +31,8 @@ func HideCredentials(text, mask string) string {
 			hide(next.Offset, next.End())
 		case copying && next.Key == "(" && startsCredentials(last) && earlier != "INTO" && earlier != ".":
 			hide(next.End(), scanner.skipToClosingParen())
+		case next.Key == "(" && last == "=" && startsCredentials(earlier) && scanner.startsOption():
+			hide(next.End(), scanner.skipToClosingParen())
 		case next.Kind == String && HideCredentials(next.Value(), mask) != next.Value():
 			hide(next.Offset, next.End())
 		}
@@ -41,6 +43,12 @@ func HideCredentials(text, mask string) string {
 
 func startsCredentials(key string) bool {
 	return key == "CREDENTIAL" || key == "CREDENTIALS" || key == "ENCRYPTION"
+}
+
+// startsOption reports whether KEY = comes next, as in Snowflake's CREDENTIALS = (AWS_KEY_ID = ...).
+func (s *Scanner) startsOption() bool {
+	ahead := *s
+	return ahead.Next().Kind == Word && ahead.Next().Key == "="
 }
 
 // skipToClosingParen gives the offset of the parenthesis that closes an open one, or else the end of the text.

@@ -189,7 +189,7 @@ class Library(Utility):
 
 class DBUtils(Utility):
     def __init__(self, api: Api, task: Task, attachment: Attachment, values: dict[str, Any]) -> None:
-        self.fs = FileSystem(api)
+        self.fs = FileSystem(api, attachment.lake)
         self.jobs = Jobs(TaskValues(task.upstream, values))
         self.library = Library()
         self.notebook = Notebook(task, attachment)

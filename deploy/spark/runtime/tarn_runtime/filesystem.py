@@ -1,4 +1,4 @@
-"""`dbutils.fs`: DBFS and volumes through the REST API, and file: paths on the driver's disk."""
+"""`dbutils.fs`: DBFS and volumes through the REST API, and s3: and file: paths on the driver's disk."""
 
 import base64
 import os
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from .api import Api, ApiError
 from .messages import Unsupported
+from .mounts import in_bucket
 
 BLOCK_BYTES = 1 << 20
 
@@ -73,17 +74,18 @@ class RemotePath:
 
 
 class LocalPath:
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, shown: str) -> None:
+        self.path, self.shown = path, shown
 
     def info(self) -> FileInfo | None:
         if not os.path.exists(self.path):
             return None
         status = os.stat(self.path)
-        return file_info("file:" + self.path, os.path.isdir(self.path), status.st_size, int(status.st_mtime * 1000))
+        return file_info(self.shown, os.path.isdir(self.path), status.st_size, int(status.st_mtime * 1000))
 
     def children(self) -> list[FileInfo]:
-        found = (LocalPath(os.path.join(self.path, name)).info() for name in sorted(os.listdir(self.path)))
+        names = sorted(os.listdir(self.path))
+        found = (LocalPath(os.path.join(self.path, name), posixpath.join(self.shown, name)).info() for name in names)
         return [info for info in found if info]
 
     def read(self) -> Iterator[bytes]:
@@ -109,8 +111,8 @@ class LocalPath:
 
 
 class FileSystem:
-    def __init__(self, api: Api) -> None:
-        self._api = api
+    def __init__(self, api: Api, lake: str) -> None:
+        self._api, self._lake = api, lake
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("_"):
@@ -175,7 +177,9 @@ class FileSystem:
         if scheme == "dbfs":
             return RemotePath(self._api, path)
         if scheme == "file":
-            return LocalPath(path)
+            return LocalPath(path, "file:" + path)
+        if scheme in ("s3", "s3a", "s3n"):
+            return LocalPath(in_bucket(self._lake, path), f"{scheme}:/{path}")
         raise Unsupported(f"the scheme {scheme!r} in dbutils.fs")
 
     def _identity(self, location: str) -> str:

@@ -17,6 +17,17 @@ TWO_PATHS = "link rename replace"
 PATH_KEYWORDS = ("file", "path", "src", "dst")
 
 
+def in_bucket(lake: str, path: str) -> str:
+    """Returns the place on disk of /BUCKET/KEY. The cache of a mapped bucket must not be used unchecked."""
+    path = os.path.normpath(path)
+    bucket = path.split("/")[1]
+    if not bucket or bucket.startswith("."):
+        raise ValueError(f"The location s3:/{path} names no bucket.")
+    if os.path.isdir(os.path.join(lake, ".tarn", "mapped", bucket)):
+        raise Unsupported(f"the mapped bucket {bucket} in Spark")
+    return lake + path
+
+
 class Mounts:
     def __init__(self, api: Api, lake: str) -> None:
         self.api = api
@@ -35,7 +46,7 @@ class Mounts:
         if scheme == "dbfs":
             return self.translate(path if path.startswith("/Volumes/") else "/dbfs" + path)
         if scheme in ("s3", "s3a", "s3n"):
-            return self.lake + os.path.normpath(path)
+            return in_bucket(self.lake, path)
         if scheme == "file":
             return self.translate(path)
         raise Unsupported(f"locations with the scheme {scheme!r}")

@@ -1,4 +1,4 @@
-// Package pipeline has Snowflake's functions of transactions and streams.
+// Package pipeline has Snowflake's functions of transactions, streams and pipes.
 package pipeline
 
 import (
@@ -19,6 +19,7 @@ func Funcs() []functions.Func {
 		{Name: "current_transaction", Bind: transactionID(func(current, _ int64) int64 { return current })},
 		{Name: "last_transaction", Bind: transactionID(func(_, last int64) int64 { return last })},
 		{Name: "system$stream_has_data", Args: []functions.Param{cast.Text}, Bind: streamHasData},
+		{Name: "system$pipe_status", Args: []functions.Param{cast.Text}, Bind: pipeStatus},
 		{Name: "system$stream_get_table_timestamp"},
 		{Name: "system$stream_backlog"},
 		{Name: "system$abort_transaction"},
@@ -32,6 +33,18 @@ func transactionID(choose func(current, last int64) int64) func(*functions.Call)
 		}
 		return plan.Null(types.String), nil
 	}
+}
+
+func pipeStatus(c *functions.Call) (plan.Expr, error) {
+	if !plan.IsConstant(c.Args[0]) {
+		return nil, sqlerr.New(notConstant, "argument 1 to function SYSTEM$PIPE_STATUS needs to be constant")
+	}
+	literal, err := c.Env.Constant(c.Args[0])
+	if err != nil || literal.Value == nil {
+		return plan.Null(types.String), err
+	}
+	status, err := c.Env.Pipeline.PipeStatus(literal.Value.(string))
+	return plan.String(status), err
 }
 
 func streamHasData(c *functions.Call) (plan.Expr, error) {

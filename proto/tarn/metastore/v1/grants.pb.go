@@ -32,7 +32,9 @@ const (
 	SecurableKind_SECURABLE_KIND_TABLE  SecurableKind = 4
 	SecurableKind_SECURABLE_KIND_VOLUME SecurableKind = 5
 	// A function or a procedure.
-	SecurableKind_SECURABLE_KIND_FUNCTION SecurableKind = 6
+	SecurableKind_SECURABLE_KIND_FUNCTION           SecurableKind = 6
+	SecurableKind_SECURABLE_KIND_STORAGE_CREDENTIAL SecurableKind = 7
+	SecurableKind_SECURABLE_KIND_EXTERNAL_LOCATION  SecurableKind = 8
 )
 
 // Enum value maps for SecurableKind.
@@ -45,15 +47,19 @@ var (
 		4: "SECURABLE_KIND_TABLE",
 		5: "SECURABLE_KIND_VOLUME",
 		6: "SECURABLE_KIND_FUNCTION",
+		7: "SECURABLE_KIND_STORAGE_CREDENTIAL",
+		8: "SECURABLE_KIND_EXTERNAL_LOCATION",
 	}
 	SecurableKind_value = map[string]int32{
-		"SECURABLE_KIND_UNSPECIFIED": 0,
-		"SECURABLE_KIND_METASTORE":   1,
-		"SECURABLE_KIND_CATALOG":     2,
-		"SECURABLE_KIND_SCHEMA":      3,
-		"SECURABLE_KIND_TABLE":       4,
-		"SECURABLE_KIND_VOLUME":      5,
-		"SECURABLE_KIND_FUNCTION":    6,
+		"SECURABLE_KIND_UNSPECIFIED":        0,
+		"SECURABLE_KIND_METASTORE":          1,
+		"SECURABLE_KIND_CATALOG":            2,
+		"SECURABLE_KIND_SCHEMA":             3,
+		"SECURABLE_KIND_TABLE":              4,
+		"SECURABLE_KIND_VOLUME":             5,
+		"SECURABLE_KIND_FUNCTION":           6,
+		"SECURABLE_KIND_STORAGE_CREDENTIAL": 7,
+		"SECURABLE_KIND_EXTERNAL_LOCATION":  8,
 	}
 )
 
@@ -88,7 +94,7 @@ func (SecurableKind) EnumDescriptor() ([]byte, []int) {
 type Securable struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kind  SecurableKind          `protobuf:"varint,1,opt,name=kind,proto3,enum=tarn.metastore.v1.SecurableKind" json:"kind,omitempty"`
-	// The full name: no parts for the metastore, one for a catalog, two for a schema, and otherwise three.
+	// The full name: no parts for the metastore, one for a catalog, a credential or a location, two for a schema, and otherwise three.
 	Name          []string `protobuf:"bytes,2,rep,name=name,proto3" json:"name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -596,7 +602,7 @@ const file_tarn_metastore_v1_grants_proto_rawDesc = "" +
 	"\x04kind\x18\x01 \x01(\x0e2 .tarn.metastore.v1.SecurableKindR\x04kind\x12\x18\n" +
 	"\acatalog\x18\x02 \x01(\tR\acatalog\"F\n" +
 	"\x12ListGrantsResponse\x120\n" +
-	"\x06grants\x18\x01 \x03(\v2\x18.tarn.metastore.v1.GrantR\x06grants*\xd6\x01\n" +
+	"\x06grants\x18\x01 \x03(\v2\x18.tarn.metastore.v1.GrantR\x06grants*\xa3\x02\n" +
 	"\rSecurableKind\x12\x1e\n" +
 	"\x1aSECURABLE_KIND_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18SECURABLE_KIND_METASTORE\x10\x01\x12\x1a\n" +
@@ -604,7 +610,9 @@ const file_tarn_metastore_v1_grants_proto_rawDesc = "" +
 	"\x15SECURABLE_KIND_SCHEMA\x10\x03\x12\x18\n" +
 	"\x14SECURABLE_KIND_TABLE\x10\x04\x12\x19\n" +
 	"\x15SECURABLE_KIND_VOLUME\x10\x05\x12\x1b\n" +
-	"\x17SECURABLE_KIND_FUNCTION\x10\x06B*Z(tarn/proto/tarn/metastore/v1;metastorev1b\x06proto3"
+	"\x17SECURABLE_KIND_FUNCTION\x10\x06\x12%\n" +
+	"!SECURABLE_KIND_STORAGE_CREDENTIAL\x10\a\x12$\n" +
+	" SECURABLE_KIND_EXTERNAL_LOCATION\x10\bB*Z(tarn/proto/tarn/metastore/v1;metastorev1b\x06proto3"
 
 var (
 	file_tarn_metastore_v1_grants_proto_rawDescOnce sync.Once

@@ -130,13 +130,13 @@ var File_tarn_metastore_v1_metastore_proto protoreflect.FileDescriptor
 
 const file_tarn_metastore_v1_metastore_proto_rawDesc = "" +
 	"\n" +
-	"!tarn/metastore/v1/metastore.proto\x12\x11tarn.metastore.v1\x1a\x1etarn/metastore/v1/common.proto\x1a#tarn/metastore/v1/definitions.proto\x1a!tarn/metastore/v1/functions.proto\x1a\x1etarn/metastore/v1/grants.proto\x1a\x1dtarn/metastore/v1/moves.proto\x1a\"tarn/metastore/v1/namespaces.proto\x1a\x1etarn/metastore/v1/tables.proto\x1a\x1ftarn/metastore/v1/volumes.proto\"\x15\n" +
+	"!tarn/metastore/v1/metastore.proto\x12\x11tarn.metastore.v1\x1a\x1etarn/metastore/v1/access.proto\x1a\x1etarn/metastore/v1/common.proto\x1a#tarn/metastore/v1/definitions.proto\x1a!tarn/metastore/v1/functions.proto\x1a\x1etarn/metastore/v1/grants.proto\x1a\x1dtarn/metastore/v1/moves.proto\x1a\"tarn/metastore/v1/namespaces.proto\x1a\x1etarn/metastore/v1/tables.proto\x1a\x1ftarn/metastore/v1/volumes.proto\"\x15\n" +
 	"\x13GetMetastoreRequest\"\xa9\x01\n" +
 	"\x14GetMetastoreResponse\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\x06record\x18\x02 \x01(\v2\x19.tarn.metastore.v1.RecordR\x06record\x12!\n" +
 	"\fstorage_root\x18\x03 \x01(\tR\vstorageRoot\x12'\n" +
-	"\x0fdefault_catalog\x18\x04 \x01(\tR\x0edefaultCatalog2\xa7\x1f\n" +
+	"\x0fdefault_catalog\x18\x04 \x01(\tR\x0edefaultCatalog2\xb6$\n" +
 	"\x10MetastoreService\x12_\n" +
 	"\fGetMetastore\x12&.tarn.metastore.v1.GetMetastoreRequest\x1a'.tarn.metastore.v1.GetMetastoreResponse\x12b\n" +
 	"\rCreateCatalog\x12'.tarn.metastore.v1.CreateCatalogRequest\x1a(.tarn.metastore.v1.CreateCatalogResponse\x12Y\n" +
@@ -175,6 +175,14 @@ const file_tarn_metastore_v1_metastore_proto_rawDesc = "" +
 	"\rListFunctions\x12'.tarn.metastore.v1.ListFunctionsRequest\x1a(.tarn.metastore.v1.ListFunctionsResponse\x12e\n" +
 	"\x0eUpdateFunction\x12(.tarn.metastore.v1.UpdateFunctionRequest\x1a).tarn.metastore.v1.UpdateFunctionResponse\x12e\n" +
 	"\x0eDeleteFunction\x12(.tarn.metastore.v1.DeleteFunctionRequest\x1a).tarn.metastore.v1.DeleteFunctionResponse\x12_\n" +
+	"\fCreateAccess\x12&.tarn.metastore.v1.CreateAccessRequest\x1a'.tarn.metastore.v1.CreateAccessResponse\x12V\n" +
+	"\tGetAccess\x12#.tarn.metastore.v1.GetAccessRequest\x1a$.tarn.metastore.v1.GetAccessResponse\x12Y\n" +
+	"\n" +
+	"ListAccess\x12$.tarn.metastore.v1.ListAccessRequest\x1a%.tarn.metastore.v1.ListAccessResponse\x12_\n" +
+	"\fUpdateAccess\x12&.tarn.metastore.v1.UpdateAccessRequest\x1a'.tarn.metastore.v1.UpdateAccessResponse\x12_\n" +
+	"\fDeleteAccess\x12&.tarn.metastore.v1.DeleteAccessRequest\x1a'.tarn.metastore.v1.DeleteAccessResponse\x12S\n" +
+	"\bProbeURL\x12\".tarn.metastore.v1.ProbeURLRequest\x1a#.tarn.metastore.v1.ProbeURLResponse\x12b\n" +
+	"\rCheckWritable\x12'.tarn.metastore.v1.CheckWritableRequest\x1a(.tarn.metastore.v1.CheckWritableResponse\x12_\n" +
 	"\fUpdateGrants\x12&.tarn.metastore.v1.UpdateGrantsRequest\x1a'.tarn.metastore.v1.UpdateGrantsResponse\x12V\n" +
 	"\tGetGrants\x12#.tarn.metastore.v1.GetGrantsRequest\x1a$.tarn.metastore.v1.GetGrantsResponse\x12Y\n" +
 	"\n" +
@@ -234,54 +242,68 @@ var file_tarn_metastore_v1_metastore_proto_goTypes = []any{
 	(*ListFunctionsRequest)(nil),      // 32: tarn.metastore.v1.ListFunctionsRequest
 	(*UpdateFunctionRequest)(nil),     // 33: tarn.metastore.v1.UpdateFunctionRequest
 	(*DeleteFunctionRequest)(nil),     // 34: tarn.metastore.v1.DeleteFunctionRequest
-	(*UpdateGrantsRequest)(nil),       // 35: tarn.metastore.v1.UpdateGrantsRequest
-	(*GetGrantsRequest)(nil),          // 36: tarn.metastore.v1.GetGrantsRequest
-	(*ListGrantsRequest)(nil),         // 37: tarn.metastore.v1.ListGrantsRequest
-	(*CreateDefinitionRequest)(nil),   // 38: tarn.metastore.v1.CreateDefinitionRequest
-	(*GetDefinitionRequest)(nil),      // 39: tarn.metastore.v1.GetDefinitionRequest
-	(*ListDefinitionsRequest)(nil),    // 40: tarn.metastore.v1.ListDefinitionsRequest
-	(*UpdateDefinitionRequest)(nil),   // 41: tarn.metastore.v1.UpdateDefinitionRequest
-	(*DeleteDefinitionRequest)(nil),   // 42: tarn.metastore.v1.DeleteDefinitionRequest
-	(*CreateCatalogResponse)(nil),     // 43: tarn.metastore.v1.CreateCatalogResponse
-	(*GetCatalogResponse)(nil),        // 44: tarn.metastore.v1.GetCatalogResponse
-	(*ListCatalogsResponse)(nil),      // 45: tarn.metastore.v1.ListCatalogsResponse
-	(*UpdateCatalogResponse)(nil),     // 46: tarn.metastore.v1.UpdateCatalogResponse
-	(*DeleteCatalogResponse)(nil),     // 47: tarn.metastore.v1.DeleteCatalogResponse
-	(*CreateSchemaResponse)(nil),      // 48: tarn.metastore.v1.CreateSchemaResponse
-	(*GetSchemaResponse)(nil),         // 49: tarn.metastore.v1.GetSchemaResponse
-	(*ListSchemasResponse)(nil),       // 50: tarn.metastore.v1.ListSchemasResponse
-	(*UpdateSchemaResponse)(nil),      // 51: tarn.metastore.v1.UpdateSchemaResponse
-	(*DeleteSchemaResponse)(nil),      // 52: tarn.metastore.v1.DeleteSchemaResponse
-	(*UndropNamespaceResponse)(nil),   // 53: tarn.metastore.v1.UndropNamespaceResponse
-	(*MoveObjectResponse)(nil),        // 54: tarn.metastore.v1.MoveObjectResponse
-	(*CheckLocationResponse)(nil),     // 55: tarn.metastore.v1.CheckLocationResponse
-	(*CreateTableResponse)(nil),       // 56: tarn.metastore.v1.CreateTableResponse
-	(*AttachTableResponse)(nil),       // 57: tarn.metastore.v1.AttachTableResponse
-	(*CreateViewResponse)(nil),        // 58: tarn.metastore.v1.CreateViewResponse
-	(*GetTableResponse)(nil),          // 59: tarn.metastore.v1.GetTableResponse
-	(*ListTablesResponse)(nil),        // 60: tarn.metastore.v1.ListTablesResponse
-	(*UpdateTableResponse)(nil),       // 61: tarn.metastore.v1.UpdateTableResponse
-	(*DeleteTableResponse)(nil),       // 62: tarn.metastore.v1.DeleteTableResponse
-	(*ListDroppedTablesResponse)(nil), // 63: tarn.metastore.v1.ListDroppedTablesResponse
-	(*UndropTableResponse)(nil),       // 64: tarn.metastore.v1.UndropTableResponse
-	(*CreateVolumeResponse)(nil),      // 65: tarn.metastore.v1.CreateVolumeResponse
-	(*GetVolumeResponse)(nil),         // 66: tarn.metastore.v1.GetVolumeResponse
-	(*ListVolumesResponse)(nil),       // 67: tarn.metastore.v1.ListVolumesResponse
-	(*UpdateVolumeResponse)(nil),      // 68: tarn.metastore.v1.UpdateVolumeResponse
-	(*DeleteVolumeResponse)(nil),      // 69: tarn.metastore.v1.DeleteVolumeResponse
-	(*CreateFunctionResponse)(nil),    // 70: tarn.metastore.v1.CreateFunctionResponse
-	(*GetFunctionResponse)(nil),       // 71: tarn.metastore.v1.GetFunctionResponse
-	(*ListFunctionsResponse)(nil),     // 72: tarn.metastore.v1.ListFunctionsResponse
-	(*UpdateFunctionResponse)(nil),    // 73: tarn.metastore.v1.UpdateFunctionResponse
-	(*DeleteFunctionResponse)(nil),    // 74: tarn.metastore.v1.DeleteFunctionResponse
-	(*UpdateGrantsResponse)(nil),      // 75: tarn.metastore.v1.UpdateGrantsResponse
-	(*GetGrantsResponse)(nil),         // 76: tarn.metastore.v1.GetGrantsResponse
-	(*ListGrantsResponse)(nil),        // 77: tarn.metastore.v1.ListGrantsResponse
-	(*CreateDefinitionResponse)(nil),  // 78: tarn.metastore.v1.CreateDefinitionResponse
-	(*GetDefinitionResponse)(nil),     // 79: tarn.metastore.v1.GetDefinitionResponse
-	(*ListDefinitionsResponse)(nil),   // 80: tarn.metastore.v1.ListDefinitionsResponse
-	(*UpdateDefinitionResponse)(nil),  // 81: tarn.metastore.v1.UpdateDefinitionResponse
-	(*DeleteDefinitionResponse)(nil),  // 82: tarn.metastore.v1.DeleteDefinitionResponse
+	(*CreateAccessRequest)(nil),       // 35: tarn.metastore.v1.CreateAccessRequest
+	(*GetAccessRequest)(nil),          // 36: tarn.metastore.v1.GetAccessRequest
+	(*ListAccessRequest)(nil),         // 37: tarn.metastore.v1.ListAccessRequest
+	(*UpdateAccessRequest)(nil),       // 38: tarn.metastore.v1.UpdateAccessRequest
+	(*DeleteAccessRequest)(nil),       // 39: tarn.metastore.v1.DeleteAccessRequest
+	(*ProbeURLRequest)(nil),           // 40: tarn.metastore.v1.ProbeURLRequest
+	(*CheckWritableRequest)(nil),      // 41: tarn.metastore.v1.CheckWritableRequest
+	(*UpdateGrantsRequest)(nil),       // 42: tarn.metastore.v1.UpdateGrantsRequest
+	(*GetGrantsRequest)(nil),          // 43: tarn.metastore.v1.GetGrantsRequest
+	(*ListGrantsRequest)(nil),         // 44: tarn.metastore.v1.ListGrantsRequest
+	(*CreateDefinitionRequest)(nil),   // 45: tarn.metastore.v1.CreateDefinitionRequest
+	(*GetDefinitionRequest)(nil),      // 46: tarn.metastore.v1.GetDefinitionRequest
+	(*ListDefinitionsRequest)(nil),    // 47: tarn.metastore.v1.ListDefinitionsRequest
+	(*UpdateDefinitionRequest)(nil),   // 48: tarn.metastore.v1.UpdateDefinitionRequest
+	(*DeleteDefinitionRequest)(nil),   // 49: tarn.metastore.v1.DeleteDefinitionRequest
+	(*CreateCatalogResponse)(nil),     // 50: tarn.metastore.v1.CreateCatalogResponse
+	(*GetCatalogResponse)(nil),        // 51: tarn.metastore.v1.GetCatalogResponse
+	(*ListCatalogsResponse)(nil),      // 52: tarn.metastore.v1.ListCatalogsResponse
+	(*UpdateCatalogResponse)(nil),     // 53: tarn.metastore.v1.UpdateCatalogResponse
+	(*DeleteCatalogResponse)(nil),     // 54: tarn.metastore.v1.DeleteCatalogResponse
+	(*CreateSchemaResponse)(nil),      // 55: tarn.metastore.v1.CreateSchemaResponse
+	(*GetSchemaResponse)(nil),         // 56: tarn.metastore.v1.GetSchemaResponse
+	(*ListSchemasResponse)(nil),       // 57: tarn.metastore.v1.ListSchemasResponse
+	(*UpdateSchemaResponse)(nil),      // 58: tarn.metastore.v1.UpdateSchemaResponse
+	(*DeleteSchemaResponse)(nil),      // 59: tarn.metastore.v1.DeleteSchemaResponse
+	(*UndropNamespaceResponse)(nil),   // 60: tarn.metastore.v1.UndropNamespaceResponse
+	(*MoveObjectResponse)(nil),        // 61: tarn.metastore.v1.MoveObjectResponse
+	(*CheckLocationResponse)(nil),     // 62: tarn.metastore.v1.CheckLocationResponse
+	(*CreateTableResponse)(nil),       // 63: tarn.metastore.v1.CreateTableResponse
+	(*AttachTableResponse)(nil),       // 64: tarn.metastore.v1.AttachTableResponse
+	(*CreateViewResponse)(nil),        // 65: tarn.metastore.v1.CreateViewResponse
+	(*GetTableResponse)(nil),          // 66: tarn.metastore.v1.GetTableResponse
+	(*ListTablesResponse)(nil),        // 67: tarn.metastore.v1.ListTablesResponse
+	(*UpdateTableResponse)(nil),       // 68: tarn.metastore.v1.UpdateTableResponse
+	(*DeleteTableResponse)(nil),       // 69: tarn.metastore.v1.DeleteTableResponse
+	(*ListDroppedTablesResponse)(nil), // 70: tarn.metastore.v1.ListDroppedTablesResponse
+	(*UndropTableResponse)(nil),       // 71: tarn.metastore.v1.UndropTableResponse
+	(*CreateVolumeResponse)(nil),      // 72: tarn.metastore.v1.CreateVolumeResponse
+	(*GetVolumeResponse)(nil),         // 73: tarn.metastore.v1.GetVolumeResponse
+	(*ListVolumesResponse)(nil),       // 74: tarn.metastore.v1.ListVolumesResponse
+	(*UpdateVolumeResponse)(nil),      // 75: tarn.metastore.v1.UpdateVolumeResponse
+	(*DeleteVolumeResponse)(nil),      // 76: tarn.metastore.v1.DeleteVolumeResponse
+	(*CreateFunctionResponse)(nil),    // 77: tarn.metastore.v1.CreateFunctionResponse
+	(*GetFunctionResponse)(nil),       // 78: tarn.metastore.v1.GetFunctionResponse
+	(*ListFunctionsResponse)(nil),     // 79: tarn.metastore.v1.ListFunctionsResponse
+	(*UpdateFunctionResponse)(nil),    // 80: tarn.metastore.v1.UpdateFunctionResponse
+	(*DeleteFunctionResponse)(nil),    // 81: tarn.metastore.v1.DeleteFunctionResponse
+	(*CreateAccessResponse)(nil),      // 82: tarn.metastore.v1.CreateAccessResponse
+	(*GetAccessResponse)(nil),         // 83: tarn.metastore.v1.GetAccessResponse
+	(*ListAccessResponse)(nil),        // 84: tarn.metastore.v1.ListAccessResponse
+	(*UpdateAccessResponse)(nil),      // 85: tarn.metastore.v1.UpdateAccessResponse
+	(*DeleteAccessResponse)(nil),      // 86: tarn.metastore.v1.DeleteAccessResponse
+	(*ProbeURLResponse)(nil),          // 87: tarn.metastore.v1.ProbeURLResponse
+	(*CheckWritableResponse)(nil),     // 88: tarn.metastore.v1.CheckWritableResponse
+	(*UpdateGrantsResponse)(nil),      // 89: tarn.metastore.v1.UpdateGrantsResponse
+	(*GetGrantsResponse)(nil),         // 90: tarn.metastore.v1.GetGrantsResponse
+	(*ListGrantsResponse)(nil),        // 91: tarn.metastore.v1.ListGrantsResponse
+	(*CreateDefinitionResponse)(nil),  // 92: tarn.metastore.v1.CreateDefinitionResponse
+	(*GetDefinitionResponse)(nil),     // 93: tarn.metastore.v1.GetDefinitionResponse
+	(*ListDefinitionsResponse)(nil),   // 94: tarn.metastore.v1.ListDefinitionsResponse
+	(*UpdateDefinitionResponse)(nil),  // 95: tarn.metastore.v1.UpdateDefinitionResponse
+	(*DeleteDefinitionResponse)(nil),  // 96: tarn.metastore.v1.DeleteDefinitionResponse
 }
 var file_tarn_metastore_v1_metastore_proto_depIdxs = []int32{
 	2,  // 0: tarn.metastore.v1.GetMetastoreResponse.record:type_name -> tarn.metastore.v1.Record
@@ -318,57 +340,71 @@ var file_tarn_metastore_v1_metastore_proto_depIdxs = []int32{
 	32, // 31: tarn.metastore.v1.MetastoreService.ListFunctions:input_type -> tarn.metastore.v1.ListFunctionsRequest
 	33, // 32: tarn.metastore.v1.MetastoreService.UpdateFunction:input_type -> tarn.metastore.v1.UpdateFunctionRequest
 	34, // 33: tarn.metastore.v1.MetastoreService.DeleteFunction:input_type -> tarn.metastore.v1.DeleteFunctionRequest
-	35, // 34: tarn.metastore.v1.MetastoreService.UpdateGrants:input_type -> tarn.metastore.v1.UpdateGrantsRequest
-	36, // 35: tarn.metastore.v1.MetastoreService.GetGrants:input_type -> tarn.metastore.v1.GetGrantsRequest
-	37, // 36: tarn.metastore.v1.MetastoreService.ListGrants:input_type -> tarn.metastore.v1.ListGrantsRequest
-	38, // 37: tarn.metastore.v1.MetastoreService.CreateDefinition:input_type -> tarn.metastore.v1.CreateDefinitionRequest
-	39, // 38: tarn.metastore.v1.MetastoreService.GetDefinition:input_type -> tarn.metastore.v1.GetDefinitionRequest
-	40, // 39: tarn.metastore.v1.MetastoreService.ListDefinitions:input_type -> tarn.metastore.v1.ListDefinitionsRequest
-	41, // 40: tarn.metastore.v1.MetastoreService.UpdateDefinition:input_type -> tarn.metastore.v1.UpdateDefinitionRequest
-	42, // 41: tarn.metastore.v1.MetastoreService.DeleteDefinition:input_type -> tarn.metastore.v1.DeleteDefinitionRequest
-	1,  // 42: tarn.metastore.v1.MetastoreService.GetMetastore:output_type -> tarn.metastore.v1.GetMetastoreResponse
-	43, // 43: tarn.metastore.v1.MetastoreService.CreateCatalog:output_type -> tarn.metastore.v1.CreateCatalogResponse
-	44, // 44: tarn.metastore.v1.MetastoreService.GetCatalog:output_type -> tarn.metastore.v1.GetCatalogResponse
-	45, // 45: tarn.metastore.v1.MetastoreService.ListCatalogs:output_type -> tarn.metastore.v1.ListCatalogsResponse
-	46, // 46: tarn.metastore.v1.MetastoreService.UpdateCatalog:output_type -> tarn.metastore.v1.UpdateCatalogResponse
-	47, // 47: tarn.metastore.v1.MetastoreService.DeleteCatalog:output_type -> tarn.metastore.v1.DeleteCatalogResponse
-	48, // 48: tarn.metastore.v1.MetastoreService.CreateSchema:output_type -> tarn.metastore.v1.CreateSchemaResponse
-	49, // 49: tarn.metastore.v1.MetastoreService.GetSchema:output_type -> tarn.metastore.v1.GetSchemaResponse
-	50, // 50: tarn.metastore.v1.MetastoreService.ListSchemas:output_type -> tarn.metastore.v1.ListSchemasResponse
-	51, // 51: tarn.metastore.v1.MetastoreService.UpdateSchema:output_type -> tarn.metastore.v1.UpdateSchemaResponse
-	52, // 52: tarn.metastore.v1.MetastoreService.DeleteSchema:output_type -> tarn.metastore.v1.DeleteSchemaResponse
-	53, // 53: tarn.metastore.v1.MetastoreService.UndropNamespace:output_type -> tarn.metastore.v1.UndropNamespaceResponse
-	54, // 54: tarn.metastore.v1.MetastoreService.MoveObject:output_type -> tarn.metastore.v1.MoveObjectResponse
-	55, // 55: tarn.metastore.v1.MetastoreService.CheckLocation:output_type -> tarn.metastore.v1.CheckLocationResponse
-	56, // 56: tarn.metastore.v1.MetastoreService.CreateTable:output_type -> tarn.metastore.v1.CreateTableResponse
-	57, // 57: tarn.metastore.v1.MetastoreService.AttachTable:output_type -> tarn.metastore.v1.AttachTableResponse
-	58, // 58: tarn.metastore.v1.MetastoreService.CreateView:output_type -> tarn.metastore.v1.CreateViewResponse
-	59, // 59: tarn.metastore.v1.MetastoreService.GetTable:output_type -> tarn.metastore.v1.GetTableResponse
-	60, // 60: tarn.metastore.v1.MetastoreService.ListTables:output_type -> tarn.metastore.v1.ListTablesResponse
-	61, // 61: tarn.metastore.v1.MetastoreService.UpdateTable:output_type -> tarn.metastore.v1.UpdateTableResponse
-	62, // 62: tarn.metastore.v1.MetastoreService.DeleteTable:output_type -> tarn.metastore.v1.DeleteTableResponse
-	63, // 63: tarn.metastore.v1.MetastoreService.ListDroppedTables:output_type -> tarn.metastore.v1.ListDroppedTablesResponse
-	64, // 64: tarn.metastore.v1.MetastoreService.UndropTable:output_type -> tarn.metastore.v1.UndropTableResponse
-	65, // 65: tarn.metastore.v1.MetastoreService.CreateVolume:output_type -> tarn.metastore.v1.CreateVolumeResponse
-	66, // 66: tarn.metastore.v1.MetastoreService.GetVolume:output_type -> tarn.metastore.v1.GetVolumeResponse
-	67, // 67: tarn.metastore.v1.MetastoreService.ListVolumes:output_type -> tarn.metastore.v1.ListVolumesResponse
-	68, // 68: tarn.metastore.v1.MetastoreService.UpdateVolume:output_type -> tarn.metastore.v1.UpdateVolumeResponse
-	69, // 69: tarn.metastore.v1.MetastoreService.DeleteVolume:output_type -> tarn.metastore.v1.DeleteVolumeResponse
-	70, // 70: tarn.metastore.v1.MetastoreService.CreateFunction:output_type -> tarn.metastore.v1.CreateFunctionResponse
-	71, // 71: tarn.metastore.v1.MetastoreService.GetFunction:output_type -> tarn.metastore.v1.GetFunctionResponse
-	72, // 72: tarn.metastore.v1.MetastoreService.ListFunctions:output_type -> tarn.metastore.v1.ListFunctionsResponse
-	73, // 73: tarn.metastore.v1.MetastoreService.UpdateFunction:output_type -> tarn.metastore.v1.UpdateFunctionResponse
-	74, // 74: tarn.metastore.v1.MetastoreService.DeleteFunction:output_type -> tarn.metastore.v1.DeleteFunctionResponse
-	75, // 75: tarn.metastore.v1.MetastoreService.UpdateGrants:output_type -> tarn.metastore.v1.UpdateGrantsResponse
-	76, // 76: tarn.metastore.v1.MetastoreService.GetGrants:output_type -> tarn.metastore.v1.GetGrantsResponse
-	77, // 77: tarn.metastore.v1.MetastoreService.ListGrants:output_type -> tarn.metastore.v1.ListGrantsResponse
-	78, // 78: tarn.metastore.v1.MetastoreService.CreateDefinition:output_type -> tarn.metastore.v1.CreateDefinitionResponse
-	79, // 79: tarn.metastore.v1.MetastoreService.GetDefinition:output_type -> tarn.metastore.v1.GetDefinitionResponse
-	80, // 80: tarn.metastore.v1.MetastoreService.ListDefinitions:output_type -> tarn.metastore.v1.ListDefinitionsResponse
-	81, // 81: tarn.metastore.v1.MetastoreService.UpdateDefinition:output_type -> tarn.metastore.v1.UpdateDefinitionResponse
-	82, // 82: tarn.metastore.v1.MetastoreService.DeleteDefinition:output_type -> tarn.metastore.v1.DeleteDefinitionResponse
-	42, // [42:83] is the sub-list for method output_type
-	1,  // [1:42] is the sub-list for method input_type
+	35, // 34: tarn.metastore.v1.MetastoreService.CreateAccess:input_type -> tarn.metastore.v1.CreateAccessRequest
+	36, // 35: tarn.metastore.v1.MetastoreService.GetAccess:input_type -> tarn.metastore.v1.GetAccessRequest
+	37, // 36: tarn.metastore.v1.MetastoreService.ListAccess:input_type -> tarn.metastore.v1.ListAccessRequest
+	38, // 37: tarn.metastore.v1.MetastoreService.UpdateAccess:input_type -> tarn.metastore.v1.UpdateAccessRequest
+	39, // 38: tarn.metastore.v1.MetastoreService.DeleteAccess:input_type -> tarn.metastore.v1.DeleteAccessRequest
+	40, // 39: tarn.metastore.v1.MetastoreService.ProbeURL:input_type -> tarn.metastore.v1.ProbeURLRequest
+	41, // 40: tarn.metastore.v1.MetastoreService.CheckWritable:input_type -> tarn.metastore.v1.CheckWritableRequest
+	42, // 41: tarn.metastore.v1.MetastoreService.UpdateGrants:input_type -> tarn.metastore.v1.UpdateGrantsRequest
+	43, // 42: tarn.metastore.v1.MetastoreService.GetGrants:input_type -> tarn.metastore.v1.GetGrantsRequest
+	44, // 43: tarn.metastore.v1.MetastoreService.ListGrants:input_type -> tarn.metastore.v1.ListGrantsRequest
+	45, // 44: tarn.metastore.v1.MetastoreService.CreateDefinition:input_type -> tarn.metastore.v1.CreateDefinitionRequest
+	46, // 45: tarn.metastore.v1.MetastoreService.GetDefinition:input_type -> tarn.metastore.v1.GetDefinitionRequest
+	47, // 46: tarn.metastore.v1.MetastoreService.ListDefinitions:input_type -> tarn.metastore.v1.ListDefinitionsRequest
+	48, // 47: tarn.metastore.v1.MetastoreService.UpdateDefinition:input_type -> tarn.metastore.v1.UpdateDefinitionRequest
+	49, // 48: tarn.metastore.v1.MetastoreService.DeleteDefinition:input_type -> tarn.metastore.v1.DeleteDefinitionRequest
+	1,  // 49: tarn.metastore.v1.MetastoreService.GetMetastore:output_type -> tarn.metastore.v1.GetMetastoreResponse
+	50, // 50: tarn.metastore.v1.MetastoreService.CreateCatalog:output_type -> tarn.metastore.v1.CreateCatalogResponse
+	51, // 51: tarn.metastore.v1.MetastoreService.GetCatalog:output_type -> tarn.metastore.v1.GetCatalogResponse
+	52, // 52: tarn.metastore.v1.MetastoreService.ListCatalogs:output_type -> tarn.metastore.v1.ListCatalogsResponse
+	53, // 53: tarn.metastore.v1.MetastoreService.UpdateCatalog:output_type -> tarn.metastore.v1.UpdateCatalogResponse
+	54, // 54: tarn.metastore.v1.MetastoreService.DeleteCatalog:output_type -> tarn.metastore.v1.DeleteCatalogResponse
+	55, // 55: tarn.metastore.v1.MetastoreService.CreateSchema:output_type -> tarn.metastore.v1.CreateSchemaResponse
+	56, // 56: tarn.metastore.v1.MetastoreService.GetSchema:output_type -> tarn.metastore.v1.GetSchemaResponse
+	57, // 57: tarn.metastore.v1.MetastoreService.ListSchemas:output_type -> tarn.metastore.v1.ListSchemasResponse
+	58, // 58: tarn.metastore.v1.MetastoreService.UpdateSchema:output_type -> tarn.metastore.v1.UpdateSchemaResponse
+	59, // 59: tarn.metastore.v1.MetastoreService.DeleteSchema:output_type -> tarn.metastore.v1.DeleteSchemaResponse
+	60, // 60: tarn.metastore.v1.MetastoreService.UndropNamespace:output_type -> tarn.metastore.v1.UndropNamespaceResponse
+	61, // 61: tarn.metastore.v1.MetastoreService.MoveObject:output_type -> tarn.metastore.v1.MoveObjectResponse
+	62, // 62: tarn.metastore.v1.MetastoreService.CheckLocation:output_type -> tarn.metastore.v1.CheckLocationResponse
+	63, // 63: tarn.metastore.v1.MetastoreService.CreateTable:output_type -> tarn.metastore.v1.CreateTableResponse
+	64, // 64: tarn.metastore.v1.MetastoreService.AttachTable:output_type -> tarn.metastore.v1.AttachTableResponse
+	65, // 65: tarn.metastore.v1.MetastoreService.CreateView:output_type -> tarn.metastore.v1.CreateViewResponse
+	66, // 66: tarn.metastore.v1.MetastoreService.GetTable:output_type -> tarn.metastore.v1.GetTableResponse
+	67, // 67: tarn.metastore.v1.MetastoreService.ListTables:output_type -> tarn.metastore.v1.ListTablesResponse
+	68, // 68: tarn.metastore.v1.MetastoreService.UpdateTable:output_type -> tarn.metastore.v1.UpdateTableResponse
+	69, // 69: tarn.metastore.v1.MetastoreService.DeleteTable:output_type -> tarn.metastore.v1.DeleteTableResponse
+	70, // 70: tarn.metastore.v1.MetastoreService.ListDroppedTables:output_type -> tarn.metastore.v1.ListDroppedTablesResponse
+	71, // 71: tarn.metastore.v1.MetastoreService.UndropTable:output_type -> tarn.metastore.v1.UndropTableResponse
+	72, // 72: tarn.metastore.v1.MetastoreService.CreateVolume:output_type -> tarn.metastore.v1.CreateVolumeResponse
+	73, // 73: tarn.metastore.v1.MetastoreService.GetVolume:output_type -> tarn.metastore.v1.GetVolumeResponse
+	74, // 74: tarn.metastore.v1.MetastoreService.ListVolumes:output_type -> tarn.metastore.v1.ListVolumesResponse
+	75, // 75: tarn.metastore.v1.MetastoreService.UpdateVolume:output_type -> tarn.metastore.v1.UpdateVolumeResponse
+	76, // 76: tarn.metastore.v1.MetastoreService.DeleteVolume:output_type -> tarn.metastore.v1.DeleteVolumeResponse
+	77, // 77: tarn.metastore.v1.MetastoreService.CreateFunction:output_type -> tarn.metastore.v1.CreateFunctionResponse
+	78, // 78: tarn.metastore.v1.MetastoreService.GetFunction:output_type -> tarn.metastore.v1.GetFunctionResponse
+	79, // 79: tarn.metastore.v1.MetastoreService.ListFunctions:output_type -> tarn.metastore.v1.ListFunctionsResponse
+	80, // 80: tarn.metastore.v1.MetastoreService.UpdateFunction:output_type -> tarn.metastore.v1.UpdateFunctionResponse
+	81, // 81: tarn.metastore.v1.MetastoreService.DeleteFunction:output_type -> tarn.metastore.v1.DeleteFunctionResponse
+	82, // 82: tarn.metastore.v1.MetastoreService.CreateAccess:output_type -> tarn.metastore.v1.CreateAccessResponse
+	83, // 83: tarn.metastore.v1.MetastoreService.GetAccess:output_type -> tarn.metastore.v1.GetAccessResponse
+	84, // 84: tarn.metastore.v1.MetastoreService.ListAccess:output_type -> tarn.metastore.v1.ListAccessResponse
+	85, // 85: tarn.metastore.v1.MetastoreService.UpdateAccess:output_type -> tarn.metastore.v1.UpdateAccessResponse
+	86, // 86: tarn.metastore.v1.MetastoreService.DeleteAccess:output_type -> tarn.metastore.v1.DeleteAccessResponse
+	87, // 87: tarn.metastore.v1.MetastoreService.ProbeURL:output_type -> tarn.metastore.v1.ProbeURLResponse
+	88, // 88: tarn.metastore.v1.MetastoreService.CheckWritable:output_type -> tarn.metastore.v1.CheckWritableResponse
+	89, // 89: tarn.metastore.v1.MetastoreService.UpdateGrants:output_type -> tarn.metastore.v1.UpdateGrantsResponse
+	90, // 90: tarn.metastore.v1.MetastoreService.GetGrants:output_type -> tarn.metastore.v1.GetGrantsResponse
+	91, // 91: tarn.metastore.v1.MetastoreService.ListGrants:output_type -> tarn.metastore.v1.ListGrantsResponse
+	92, // 92: tarn.metastore.v1.MetastoreService.CreateDefinition:output_type -> tarn.metastore.v1.CreateDefinitionResponse
+	93, // 93: tarn.metastore.v1.MetastoreService.GetDefinition:output_type -> tarn.metastore.v1.GetDefinitionResponse
+	94, // 94: tarn.metastore.v1.MetastoreService.ListDefinitions:output_type -> tarn.metastore.v1.ListDefinitionsResponse
+	95, // 95: tarn.metastore.v1.MetastoreService.UpdateDefinition:output_type -> tarn.metastore.v1.UpdateDefinitionResponse
+	96, // 96: tarn.metastore.v1.MetastoreService.DeleteDefinition:output_type -> tarn.metastore.v1.DeleteDefinitionResponse
+	49, // [49:97] is the sub-list for method output_type
+	1,  // [1:49] is the sub-list for method input_type
 	1,  // [1:1] is the sub-list for extension type_name
 	1,  // [1:1] is the sub-list for extension extendee
 	0,  // [0:1] is the sub-list for field type_name
@@ -379,6 +415,7 @@ func file_tarn_metastore_v1_metastore_proto_init() {
 	if File_tarn_metastore_v1_metastore_proto != nil {
 		return
 	}
+	file_tarn_metastore_v1_access_proto_init()
 	file_tarn_metastore_v1_common_proto_init()
 	file_tarn_metastore_v1_definitions_proto_init()
 	file_tarn_metastore_v1_functions_proto_init()

@@ -52,6 +52,13 @@ const (
 	MetastoreService_ListFunctions_FullMethodName     = "/tarn.metastore.v1.MetastoreService/ListFunctions"
 	MetastoreService_UpdateFunction_FullMethodName    = "/tarn.metastore.v1.MetastoreService/UpdateFunction"
 	MetastoreService_DeleteFunction_FullMethodName    = "/tarn.metastore.v1.MetastoreService/DeleteFunction"
+	MetastoreService_CreateAccess_FullMethodName      = "/tarn.metastore.v1.MetastoreService/CreateAccess"
+	MetastoreService_GetAccess_FullMethodName         = "/tarn.metastore.v1.MetastoreService/GetAccess"
+	MetastoreService_ListAccess_FullMethodName        = "/tarn.metastore.v1.MetastoreService/ListAccess"
+	MetastoreService_UpdateAccess_FullMethodName      = "/tarn.metastore.v1.MetastoreService/UpdateAccess"
+	MetastoreService_DeleteAccess_FullMethodName      = "/tarn.metastore.v1.MetastoreService/DeleteAccess"
+	MetastoreService_ProbeURL_FullMethodName          = "/tarn.metastore.v1.MetastoreService/ProbeURL"
+	MetastoreService_CheckWritable_FullMethodName     = "/tarn.metastore.v1.MetastoreService/CheckWritable"
 	MetastoreService_UpdateGrants_FullMethodName      = "/tarn.metastore.v1.MetastoreService/UpdateGrants"
 	MetastoreService_GetGrants_FullMethodName         = "/tarn.metastore.v1.MetastoreService/GetGrants"
 	MetastoreService_ListGrants_FullMethodName        = "/tarn.metastore.v1.MetastoreService/ListGrants"
@@ -115,6 +122,13 @@ type MetastoreServiceClient interface {
 	ListFunctions(ctx context.Context, in *ListFunctionsRequest, opts ...grpc.CallOption) (*ListFunctionsResponse, error)
 	UpdateFunction(ctx context.Context, in *UpdateFunctionRequest, opts ...grpc.CallOption) (*UpdateFunctionResponse, error)
 	DeleteFunction(ctx context.Context, in *DeleteFunctionRequest, opts ...grpc.CallOption) (*DeleteFunctionResponse, error)
+	CreateAccess(ctx context.Context, in *CreateAccessRequest, opts ...grpc.CallOption) (*CreateAccessResponse, error)
+	GetAccess(ctx context.Context, in *GetAccessRequest, opts ...grpc.CallOption) (*GetAccessResponse, error)
+	ListAccess(ctx context.Context, in *ListAccessRequest, opts ...grpc.CallOption) (*ListAccessResponse, error)
+	UpdateAccess(ctx context.Context, in *UpdateAccessRequest, opts ...grpc.CallOption) (*UpdateAccessResponse, error)
+	DeleteAccess(ctx context.Context, in *DeleteAccessRequest, opts ...grpc.CallOption) (*DeleteAccessResponse, error)
+	ProbeURL(ctx context.Context, in *ProbeURLRequest, opts ...grpc.CallOption) (*ProbeURLResponse, error)
+	CheckWritable(ctx context.Context, in *CheckWritableRequest, opts ...grpc.CallOption) (*CheckWritableResponse, error)
 	// Grants are checked and stored. Nothing enforces them.
 	UpdateGrants(ctx context.Context, in *UpdateGrantsRequest, opts ...grpc.CallOption) (*UpdateGrantsResponse, error)
 	// GetGrants and ListGrants include what an object inherits from its schema and catalog.
@@ -465,6 +479,76 @@ func (c *metastoreServiceClient) DeleteFunction(ctx context.Context, in *DeleteF
 	return out, nil
 }
 
+func (c *metastoreServiceClient) CreateAccess(ctx context.Context, in *CreateAccessRequest, opts ...grpc.CallOption) (*CreateAccessResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateAccessResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_CreateAccess_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) GetAccess(ctx context.Context, in *GetAccessRequest, opts ...grpc.CallOption) (*GetAccessResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetAccessResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_GetAccess_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) ListAccess(ctx context.Context, in *ListAccessRequest, opts ...grpc.CallOption) (*ListAccessResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListAccessResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_ListAccess_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) UpdateAccess(ctx context.Context, in *UpdateAccessRequest, opts ...grpc.CallOption) (*UpdateAccessResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UpdateAccessResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_UpdateAccess_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) DeleteAccess(ctx context.Context, in *DeleteAccessRequest, opts ...grpc.CallOption) (*DeleteAccessResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteAccessResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_DeleteAccess_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) ProbeURL(ctx context.Context, in *ProbeURLRequest, opts ...grpc.CallOption) (*ProbeURLResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ProbeURLResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_ProbeURL_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *metastoreServiceClient) CheckWritable(ctx context.Context, in *CheckWritableRequest, opts ...grpc.CallOption) (*CheckWritableResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckWritableResponse)
+	err := c.cc.Invoke(ctx, MetastoreService_CheckWritable_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *metastoreServiceClient) UpdateGrants(ctx context.Context, in *UpdateGrantsRequest, opts ...grpc.CallOption) (*UpdateGrantsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(UpdateGrantsResponse)
@@ -598,6 +682,13 @@ type MetastoreServiceServer interface {
 	ListFunctions(context.Context, *ListFunctionsRequest) (*ListFunctionsResponse, error)
 	UpdateFunction(context.Context, *UpdateFunctionRequest) (*UpdateFunctionResponse, error)
 	DeleteFunction(context.Context, *DeleteFunctionRequest) (*DeleteFunctionResponse, error)
+	CreateAccess(context.Context, *CreateAccessRequest) (*CreateAccessResponse, error)
+	GetAccess(context.Context, *GetAccessRequest) (*GetAccessResponse, error)
+	ListAccess(context.Context, *ListAccessRequest) (*ListAccessResponse, error)
+	UpdateAccess(context.Context, *UpdateAccessRequest) (*UpdateAccessResponse, error)
+	DeleteAccess(context.Context, *DeleteAccessRequest) (*DeleteAccessResponse, error)
+	ProbeURL(context.Context, *ProbeURLRequest) (*ProbeURLResponse, error)
+	CheckWritable(context.Context, *CheckWritableRequest) (*CheckWritableResponse, error)
 	// Grants are checked and stored. Nothing enforces them.
 	UpdateGrants(context.Context, *UpdateGrantsRequest) (*UpdateGrantsResponse, error)
 	// GetGrants and ListGrants include what an object inherits from its schema and catalog.
@@ -716,6 +807,27 @@ func (UnimplementedMetastoreServiceServer) UpdateFunction(context.Context, *Upda
 }
 func (UnimplementedMetastoreServiceServer) DeleteFunction(context.Context, *DeleteFunctionRequest) (*DeleteFunctionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteFunction not implemented")
+}
+func (UnimplementedMetastoreServiceServer) CreateAccess(context.Context, *CreateAccessRequest) (*CreateAccessResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateAccess not implemented")
+}
+func (UnimplementedMetastoreServiceServer) GetAccess(context.Context, *GetAccessRequest) (*GetAccessResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetAccess not implemented")
+}
+func (UnimplementedMetastoreServiceServer) ListAccess(context.Context, *ListAccessRequest) (*ListAccessResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListAccess not implemented")
+}
+func (UnimplementedMetastoreServiceServer) UpdateAccess(context.Context, *UpdateAccessRequest) (*UpdateAccessResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UpdateAccess not implemented")
+}
+func (UnimplementedMetastoreServiceServer) DeleteAccess(context.Context, *DeleteAccessRequest) (*DeleteAccessResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteAccess not implemented")
+}
+func (UnimplementedMetastoreServiceServer) ProbeURL(context.Context, *ProbeURLRequest) (*ProbeURLResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ProbeURL not implemented")
+}
+func (UnimplementedMetastoreServiceServer) CheckWritable(context.Context, *CheckWritableRequest) (*CheckWritableResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CheckWritable not implemented")
 }
 func (UnimplementedMetastoreServiceServer) UpdateGrants(context.Context, *UpdateGrantsRequest) (*UpdateGrantsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method UpdateGrants not implemented")
@@ -1356,6 +1468,132 @@ func _MetastoreService_DeleteFunction_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _MetastoreService_CreateAccess_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateAccessRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).CreateAccess(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_CreateAccess_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).CreateAccess(ctx, req.(*CreateAccessRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_GetAccess_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetAccessRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).GetAccess(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_GetAccess_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).GetAccess(ctx, req.(*GetAccessRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_ListAccess_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListAccessRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).ListAccess(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_ListAccess_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).ListAccess(ctx, req.(*ListAccessRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_UpdateAccess_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UpdateAccessRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).UpdateAccess(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_UpdateAccess_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).UpdateAccess(ctx, req.(*UpdateAccessRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_DeleteAccess_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteAccessRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).DeleteAccess(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_DeleteAccess_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).DeleteAccess(ctx, req.(*DeleteAccessRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_ProbeURL_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ProbeURLRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).ProbeURL(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_ProbeURL_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).ProbeURL(ctx, req.(*ProbeURLRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MetastoreService_CheckWritable_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CheckWritableRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MetastoreServiceServer).CheckWritable(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MetastoreService_CheckWritable_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MetastoreServiceServer).CheckWritable(ctx, req.(*CheckWritableRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _MetastoreService_UpdateGrants_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(UpdateGrantsRequest)
 	if err := dec(in); err != nil {
@@ -1638,6 +1876,34 @@ var MetastoreService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteFunction",
 			Handler:    _MetastoreService_DeleteFunction_Handler,
+		},
+		{
+			MethodName: "CreateAccess",
+			Handler:    _MetastoreService_CreateAccess_Handler,
+		},
+		{
+			MethodName: "GetAccess",
+			Handler:    _MetastoreService_GetAccess_Handler,
+		},
+		{
+			MethodName: "ListAccess",
+			Handler:    _MetastoreService_ListAccess_Handler,
+		},
+		{
+			MethodName: "UpdateAccess",
+			Handler:    _MetastoreService_UpdateAccess_Handler,
+		},
+		{
+			MethodName: "DeleteAccess",
+			Handler:    _MetastoreService_DeleteAccess_Handler,
+		},
+		{
+			MethodName: "ProbeURL",
+			Handler:    _MetastoreService_ProbeURL_Handler,
+		},
+		{
+			MethodName: "CheckWritable",
+			Handler:    _MetastoreService_CheckWritable_Handler,
 		},
 		{
 			MethodName: "UpdateGrants",

@@ -16,6 +16,13 @@ const (
 	ReasonVolumeAlreadyExists   = "VOLUME_ALREADY_EXISTS"
 	ReasonFunctionAlreadyExists = "FUNCTION_ALREADY_EXISTS"
 
+	ReasonCredentialDoesNotExist  = "STORAGE_CREDENTIAL_DOES_NOT_EXIST"
+	ReasonCredentialAlreadyExists = "STORAGE_CREDENTIAL_ALREADY_EXISTS"
+	ReasonLocationDoesNotExist    = "EXTERNAL_LOCATION_DOES_NOT_EXIST"
+	ReasonLocationAlreadyExists   = "EXTERNAL_LOCATION_ALREADY_EXISTS"
+	// ReasonHasDependants is given when a credential or a location that is in use would be changed or deleted.
+	ReasonHasDependants = "INVALID_STATE"
+
 	ReasonCatalogNotEmpty = "CATALOG_NOT_EMPTY"
 	ReasonSchemaNotEmpty  = "SCHEMA_NOT_EMPTY"
 

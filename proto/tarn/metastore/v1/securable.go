@@ -15,5 +15,5 @@ func (x SecurableKind) Word() string { return strings.TrimPrefix(x.String(), sec
 
 // SecurableKindNamed is the inverse of Word. Any other word gives the unspecified kind.
 func SecurableKindNamed(word string) SecurableKind {
-	return SecurableKind(SecurableKind_value[securablePrefix+word])
+	return SecurableKind(SecurableKind_value[securablePrefix+strings.ReplaceAll(word, " ", "_")])
 }

@@ -23,6 +23,9 @@ var securableKinds = map[metastorev1.SecurableKind]struct {
 	metastorev1.SecurableKind_SECURABLE_KIND_TABLE:     {kindTable, 3},
 	metastorev1.SecurableKind_SECURABLE_KIND_VOLUME:    {kindVolume, 3},
 	metastorev1.SecurableKind_SECURABLE_KIND_FUNCTION:  {kindFunction, 3},
+
+	metastorev1.SecurableKind_SECURABLE_KIND_STORAGE_CREDENTIAL: {kindCredential, 1},
+	metastorev1.SecurableKind_SECURABLE_KIND_EXTERNAL_LOCATION:  {kindLocation, 1},
 }
 
 func (t tree) findSecurable(on *metastorev1.Securable) (*object, error) {
@@ -31,6 +34,9 @@ func (t tree) findSecurable(on *metastorev1.Securable) (*object, error) {
 		return nil, fault.Invalidf("'%s' is not the full name of a securable of the kind %s.", strings.Join(on.GetName(), "."), on.GetKind())
 	}
 	at, kinds := rootOf(t.ctx), []kind{kindCatalog, kindSchema, wanted.kind}
+	if wanted.parts == 1 {
+		kinds[0] = wanted.kind
+	}
 	for i, part := range on.GetName() {
 		at = at.child(kinds[i], part)
 	}

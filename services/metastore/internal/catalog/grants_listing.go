@@ -53,7 +53,7 @@ func (s *Server) ListGrants(ctx context.Context, req *metastorev1.ListGrantsRequ
 
 func (t tree) securablesIn(catalog address, of metastorev1.SecurableKind) ([]listed, error) {
 	wanted := securableKinds[of]
-	if wanted.parts == 0 {
+	if wanted.parts <= 1 && wanted.kind != kindCatalog {
 		return nil, fault.Invalidf("A catalog holds no securables of the kind %s.", of)
 	}
 	if wanted.kind == kindCatalog {

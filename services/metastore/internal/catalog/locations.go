@@ -30,7 +30,7 @@ func (s *Server) locate(ctx context.Context, o *object, written string) error {
 	if written == "" {
 		return fault.Invalidf("An external location must not be empty.")
 	}
-	folder, err := s.lake.Resolve(ctx, written, s.volumeFolder)
+	folder, err := s.lake.Locate(ctx, written, s.volumeFolder)
 	if err != nil {
 		return err
 	}
@@ -76,22 +76,35 @@ func (t tree) checkOverlap(o *object) error {
 	if o.externalLocation == "" {
 		return nil
 	}
-	var clash error
-	visit := func(rows *sql.Rows) error {
-		var other object
-		err := rows.Scan(&other.kind, &other.catalog, &other.schema, &other.name, &other.location)
-		if err == nil && overlaps(o.location, other.location) {
-			clash = fault.New(fault.Invalid, metastorev1.ReasonLocationOverlap,
+	others, err := t.externalObjects()
+	for _, other := range others {
+		if other.id != o.id && overlaps(o.location, other.location) {
+			return fault.New(fault.Invalid, metastorev1.ReasonLocationOverlap,
 				"The location '%s' overlaps with that of the external %s '%s'.", o.externalLocation, other.kind, other.address)
 		}
-		return err
 	}
-	const query = "SELECT o.kind, c.folded, s.folded, o.folded, o.location" + ancestry + "WHERE o.external_location <> '' AND o.id <> ? AND o.kind <> ?"
-	err := t.each(visit, query, o.id, kindDropped)
 	if err != nil {
 		return err
 	}
-	return clash
+	locations, err := t.allAccess(kindLocation)
+	for _, location := range locations {
+		if o.location != location.Folder && o.location.Contains(location.Folder) {
+			return fault.New(fault.Invalid, metastorev1.ReasonLocationOverlap,
+				"The location '%s' holds the external location '%s'.", o.externalLocation, location.name)
+		}
+	}
+	return err
+}
+
+// externalObjects gives the id, address and location of each external table and volume.
+func (t tree) externalObjects() (found []*object, err error) {
+	const query = "SELECT o.id, o.kind, c.folded, s.folded, o.folded, o.location" + ancestry + "WHERE o.external_location <> '' AND o.kind <> ?"
+	err = t.each(func(rows *sql.Rows) error {
+		o := &object{}
+		found = append(found, o)
+		return rows.Scan(&o.id, &o.kind, &o.catalog, &o.schema, &o.name, &o.location)
+	}, query, kindDropped)
+	return found, err
 }
 
 // createStored adds a table or volume. Once nothing can refuse it, and before

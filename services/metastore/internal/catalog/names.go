@@ -23,6 +23,9 @@ const (
 	kindVolume    kind = "volume"
 	kindFunction  kind = "function"
 	kindDropped   kind = "dropped" // a table that can be brought back
+
+	kindCredential kind = "storage credential"
+	kindLocation   kind = "external location"
 )
 
 var wording = map[kind]struct{ title, missing, taken string }{
@@ -31,6 +34,9 @@ var wording = map[kind]struct{ title, missing, taken string }{
 	kindTable:    {"Table", metastorev1.ReasonTableDoesNotExist, metastorev1.ReasonTableAlreadyExists},
 	kindVolume:   {"Volume", metastorev1.ReasonVolumeDoesNotExist, metastorev1.ReasonVolumeAlreadyExists},
 	kindFunction: {"Function", metastorev1.ReasonFunctionDoesNotExist, metastorev1.ReasonFunctionAlreadyExists},
+
+	kindCredential: {"Storage Credential", metastorev1.ReasonCredentialDoesNotExist, metastorev1.ReasonCredentialAlreadyExists},
+	kindLocation:   {"External Location", metastorev1.ReasonLocationDoesNotExist, metastorev1.ReasonLocationAlreadyExists},
 }
 
 // reservedCatalogs are names that Databricks keeps for catalogs of its own.
@@ -88,8 +94,11 @@ func (a address) parent() address {
 	return address{kind: kindSchema, catalog: a.catalog, name: a.schema, exact: a.exact}
 }
 
-// ofAccount is true for a definition, such as a role, that lies in no schema.
+// ofAccount is true for what lies in no schema: a credential, a location, or a definition such as a role.
 func (a address) ofAccount() bool {
+	if a.kind == kindCredential || a.kind == kindLocation {
+		return true
+	}
 	return a.catalog == "" && a.schema == "" && strings.HasPrefix(string(a.kind), definitionPrefix)
 }
 

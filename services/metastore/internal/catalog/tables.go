@@ -70,7 +70,9 @@ func (s *Server) AttachTable(ctx context.Context, req *metastorev1.AttachTableRe
 	case err == nil:
 		err = s.adopt(ctx, table, found, wanted)
 	case fault.From(err).Reason == delta.ReasonMissingTable:
-		err = s.createStored(ctx, table, func() error { return s.writeLog(ctx, table, wanted) })
+		if err = s.read(ctx, func(t tree) error { return t.checkWritable(table.location) }); err == nil {
+			err = s.createStored(ctx, table, func() error { return s.writeLog(ctx, table, wanted) })
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -16,7 +16,14 @@ func (s *Server) CreateVolume(ctx context.Context, req *metastorev1.CreateVolume
 			return nil, err
 		}
 	}
-	if err := s.createStored(ctx, volume, func() error { return lake.MkdirAll(s.lake, volume.location) }); err != nil {
+	prepare := func() error { return lake.MkdirAll(s.lake, volume.location) }
+	if lake.Mapped.Contains(volume.location) {
+		if err := s.lake.CheckBucket(ctx, volume.location); err != nil {
+			return nil, err
+		}
+		prepare = func() error { return nil }
+	}
+	if err := s.createStored(ctx, volume, prepare); err != nil {
 		return nil, err
 	}
 	return &metastorev1.CreateVolumeResponse{Volume: s.asVolume(volume)}, nil

@@ -24,6 +24,8 @@ const (
 	StreamingTable   Target = "STREAMING TABLE"
 	Volume           Target = "VOLUME"
 	Function         Target = "FUNCTION"
+	Credential       Target = "STORAGE CREDENTIAL"
+	Location         Target = "EXTERNAL LOCATION"
 )
 
 const (
@@ -46,10 +48,13 @@ var applicable = map[Target][]string{
 	StreamingTable:   strings.Fields(ofView + "MODIFY REFRESH"),
 	Volume:           strings.Fields(ofAny + "APPLY_TAG READ_VOLUME WRITE_VOLUME"),
 	Function:         strings.Fields(ofAny + "EXECUTE"),
+	Credential:       strings.Fields(ofAny + "CREATE_EXTERNAL_LOCATION CREATE_EXTERNAL_TABLE READ_FILES WRITE_FILES"),
+	Location: strings.Fields(ofAny + `BROWSE CREATE_EXTERNAL_TABLE CREATE_EXTERNAL_VOLUME CREATE_FOREIGN_SECURABLE
+		CREATE_MANAGED_STORAGE EXTERNAL_USE_LOCATION READ_FILES WRITE_FILES`),
 }
 
 // onlyByName are the privileges that All does not stand for.
-var onlyByName = []string{"EXTERNAL_USE_SCHEMA", "MANAGE", "READ_METADATA"}
+var onlyByName = []string{"EXTERNAL_USE_LOCATION", "EXTERNAL_USE_SCHEMA", "MANAGE", "READ_METADATA"}
 
 // Privileges lists those that can be granted on the target, in order.
 func (t Target) Privileges() []string { return slices.Sorted(slices.Values(applicable[t])) }

@@ -102,7 +102,7 @@ func (p *localProcess) start(home sparkhome.Home, program string) (err error) {
 
 // programEnvironment has the variables that every launcher sets. code is the folder that holds tarn_runtime.
 func programEnvironment(home sparkhome.Home, code, path string, setup Setup) []string {
-	return []string{
+	environment := []string{
 		"PATH=" + filepath.Dir(home.Python) + string(os.PathListSeparator) + path,
 		"PYTHONPATH=" + code,
 		"PYTHONUTF8=1",
@@ -111,6 +111,19 @@ func programEnvironment(home sparkhome.Home, code, path string, setup Setup) []s
 		"TZ=UTC",
 		"DATABRICKS_HOST=" + setup.URL,
 		"DATABRICKS_TOKEN=tarn-job",
+	}
+	for name, value := range s3Environment(setup.URL) {
+		environment = append(environment, name+"="+value)
+	}
+	return environment
+}
+
+// s3Environment points boto3, delta-rs and their like at Tarn's buckets, as an instance profile would at the cloud's.
+func s3Environment(gateway string) map[string]string {
+	return map[string]string{
+		"AWS_ENDPOINT_URL": gateway, "AWS_ALLOW_HTTP": "true", "AWS_EC2_METADATA_DISABLED": "true",
+		"AWS_ACCESS_KEY_ID": "tarnjob", "AWS_SECRET_ACCESS_KEY": "tarnjobsecret",
+		"AWS_REGION": "us-east-1", "AWS_DEFAULT_REGION": "us-east-1",
 	}
 }
 

@@ -109,7 +109,7 @@ func clusterConf(home sparkhome.Home, own net.IP, gateway, shared string) map[st
 	if own.IsLoopback() {
 		python = home.Python
 	}
-	return map[string]string{
+	conf := map[string]string{
 		"spark.driver.host":        own.String(),
 		"spark.driver.bindAddress": own.String(),
 		"spark.jars":               strings.Join(jars, ","),
@@ -126,6 +126,10 @@ func clusterConf(home sparkhome.Home, own net.IP, gateway, shared string) map[st
 		"spark.executorEnv.DATABRICKS_HOST":  gateway,
 		"spark.executorEnv.DATABRICKS_TOKEN": "tarn-job",
 	}
+	for name, value := range s3Environment(gateway) {
+		conf["spark.executorEnv."+name] = value
+	}
+	return conf
 }
 
 // masterProcess is a local driver with a cluster's settings, and a folder in the lake.

@@ -33,9 +33,9 @@ func ResolveSecrets(ctx context.Context, vault vaultv1.SecretServiceClient, sett
 }
 
 // Inherited gives Tarn's environment without the variables that a job must not have: Tarn's
-// own, a real workspace's credentials, and those that would lead to another Spark or Python.
+// own, the credentials of a real workspace or cloud, and those that would lead to another Spark or Python.
 func Inherited() []string {
-	prefixes := []string{"TARN_", "DATABRICKS_", "SPARK_", "PYSPARK_", "HADOOP_", "PYTHONHOME=", "VIRTUAL_ENV="}
+	prefixes := []string{"TARN_", "DATABRICKS_", "AWS_", "SPARK_", "PYSPARK_", "HADOOP_", "PYTHONHOME=", "VIRTUAL_ENV="}
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})

@@ -79,7 +79,7 @@ func (w *Watcher) checkFiles(ctx context.Context, trigger *schedulerv1.FileArriv
 	if err := checkWaits(trigger); err != nil {
 		return err
 	}
-	_, err := w.Lake.Resolve(ctx, url, w.findVolume)
+	_, err := w.Lake.Locate(ctx, url, w.findVolume)
 	return err
 }
 

@@ -25,6 +25,8 @@ const (
 	pollInterval = time.Second
 	// restFactor keeps the listing of a large folder from taking more than a small share of the time.
 	restFactor = 20
+	// shortestRest is the least time between looks that uploads cause.
+	shortestRest = 50 * time.Millisecond
 	// lookLimit bounds one look, so that a service that is down does not stop the schedules.
 	lookLimit = 5 * time.Second
 )
@@ -35,6 +37,8 @@ type Config struct {
 	Metastore metastorev1.MetastoreServiceClient
 	// Committed receives a value when some table may have changed. It may be nil.
 	Committed <-chan struct{}
+	// Uploaded does the same when an object of some bucket may have changed.
+	Uploaded <-chan struct{}
 	// Gate keeps looks apart from a reset or restore, during which the lake is half replaced.
 	Gate *lifecycle.Gate
 	Log  *slog.Logger
@@ -51,6 +55,8 @@ type Watcher struct {
 type watch struct {
 	revision int64
 	next     time.Time
+	// soonest is when an upload may bring the next look forward to.
+	soonest time.Time
 	// problem is the last failure that was logged.
 	problem string
 }
@@ -77,7 +83,10 @@ func (w *Watcher) Run(ctx context.Context, jobs hooks.Jobs) {
 		if sleep > 0 {
 			alarm = time.After(sleep)
 		}
-		var committed <-chan struct{}
+		var committed, uploaded <-chan struct{}
+		if len(w.watches) > 0 {
+			uploaded = w.Uploaded
+		}
 		if watchesTables {
 			committed = w.Committed
 		}
@@ -88,6 +97,18 @@ func (w *Watcher) Run(ctx context.Context, jobs hooks.Jobs) {
 		case <-alarm:
 		case <-committed:
 			hinted = true
+		case <-uploaded:
+			w.hurry()
+		}
+	}
+}
+
+// hurry brings the looks at files forward, as far as a stream of uploads should.
+func (w *Watcher) hurry() {
+	for id, current := range w.watches {
+		if !current.soonest.IsZero() && current.soonest.Before(current.next) {
+			current.next = current.soonest
+			w.watches[id] = current
 		}
 	}
 }
@@ -135,6 +156,9 @@ func (w *Watcher) visit(ctx context.Context, jobs hooks.Jobs, job hooks.Triggere
 	found, err := w.look(ctx, job, started)
 	leave()
 	visited := watch{revision: job.Revision, next: started.Add(max(pollInterval, restFactor*now().Sub(started)))}
+	if job.Job.GetSettings().GetTrigger().GetFileArrival() != nil {
+		visited.soonest = started.Add(max(shortestRest, 2*now().Sub(started)))
+	}
 	if err == nil {
 		err = record(ctx, jobs, job, found)
 	}

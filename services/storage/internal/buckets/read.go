@@ -28,7 +28,7 @@ func (s *Server) Open(_ context.Context, selection *storagev1.Selection) (*objec
 	if err != nil {
 		return nil, err
 	}
-	selected, err := choose(selection, found.info)
+	selected, err := Choose(selection, found.info)
 	if err == nil && selected.GetOffset() > 0 {
 		_, err = found.file.Seek(selected.GetOffset(), io.SeekStart)
 	}
@@ -39,7 +39,8 @@ func (s *Server) Open(_ context.Context, selection *storagev1.Selection) (*objec
 	return &objects.Download{Selected: selected, Content: &content{found, io.LimitedReader{R: found.file, N: selected.GetLength()}}}, nil
 }
 
-func choose(selection *storagev1.Selection, info *storagev1.ObjectInfo) (*storagev1.Selected, error) {
+// Choose applies the conditions and the range of a selection to an object.
+func Choose(selection *storagev1.Selection, info *storagev1.ObjectInfo) (*storagev1.Selected, error) {
 	notModified, err := checkRead(selection.GetConditions(), info)
 	selected := &storagev1.Selected{Info: info, NotModified: notModified}
 	switch wanted, part := selection.GetRange(), selection.GetPartNumber(); {

@@ -47,7 +47,7 @@ func (s *Server) checkWritable(ctx context.Context) error {
 
 // checkTarget refuses early what publishing would refuse.
 func (s *Server) checkTarget(ctx context.Context, target *storagev1.Target) (place, error) {
-	at, err := s.resolve(ctx, target.GetPath())
+	at, err := s.resolveToWrite(ctx, target.GetPath())
 	if err != nil {
 		return place{}, err
 	}
@@ -99,7 +99,7 @@ func (s *Server) Delete(ctx context.Context, request *storagev1.DeleteRequest) (
 // Move implements storagev1.FileServiceServer.
 func (s *Server) Move(ctx context.Context, request *storagev1.MoveRequest) (*storagev1.MoveResponse, error) {
 	return &storagev1.MoveResponse{}, s.change(ctx, request.GetSource(), func(from place) error {
-		to, err := s.resolve(ctx, request.GetDestination())
+		to, err := s.resolveToWrite(ctx, request.GetDestination())
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ const maxPage = 1000
 
 // Stat implements storagev1.FileServiceServer.
 func (s *Server) Stat(ctx context.Context, request *storagev1.StatRequest) (*storagev1.StatResponse, error) {
-	at, err := s.resolve(ctx, request.GetPath())
+	at, err := s.resolveToRead(ctx, request.GetPath())
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (s *Server) List(ctx context.Context, request *storagev1.ListRequest) (*sto
 	if limit < 1 || limit > maxPage {
 		return nil, fault.Invalidf("A page holds 1 to %d entries, not %d.", maxPage, limit)
 	}
-	at, err := s.resolve(ctx, request.GetPath())
+	at, err := s.resolveToRead(ctx, request.GetPath())
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (s *Server) Read(request *storagev1.ReadRequest, stream storagev1.FileServi
 	if request.GetLength() < 0 {
 		return fault.Invalidf("The length to read must not be negative.")
 	}
-	at, err := s.resolve(stream.Context(), request.GetPath())
+	at, err := s.resolveToRead(stream.Context(), request.GetPath())
 	if err != nil {
 		return err
 	}

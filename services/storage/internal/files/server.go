@@ -21,6 +21,8 @@ type Server struct {
 	gate    *lifecycle.Gate
 	volumes lake.VolumeFinder
 	uploads uploads
+	// CheckWritable, if set, may refuse a change in an external volume.
+	CheckWritable func(context.Context, lake.Path) error
 }
 
 // NewServer serves the files of a lake.
@@ -51,6 +53,27 @@ func (s *Server) resolve(ctx context.Context, written string) (place, error) {
 	return place{path: path, location: location, isRoot: location == root}, err
 }
 
+// resolveToRead brings what lies in a mapped bucket up to date.
+func (s *Server) resolveToRead(ctx context.Context, written string) (place, error) {
+	at, err := s.resolve(ctx, written)
+	if err != nil {
+		return at, err
+	}
+	return at, lake.Fetch(ctx, s.store.FS, at.location)
+}
+
+// resolveToWrite refuses a mapped bucket, and an external location that is read-only.
+func (s *Server) resolveToWrite(ctx context.Context, written string) (place, error) {
+	at, err := s.resolve(ctx, written)
+	if err == nil {
+		err = lake.CheckWritable(at.location)
+	}
+	if err != nil || s.CheckWritable == nil || lake.System.Contains(at.location) {
+		return at, err
+	}
+	return at, s.CheckWritable(ctx, at.location)
+}
+
 // change resolves a path and changes it, inside the gate.
 func (s *Server) change(ctx context.Context, path string, work func(place) error) error {
 	leave, err := s.gate.Enter(ctx)
@@ -58,7 +81,7 @@ func (s *Server) change(ctx context.Context, path string, work func(place) error
 		return err
 	}
 	defer leave()
-	at, err := s.resolve(ctx, path)
+	at, err := s.resolveToWrite(ctx, path)
 	if err != nil {
 		return err
 	}

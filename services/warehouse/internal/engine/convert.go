@@ -72,6 +72,9 @@ func (r *run) convertFiles(statement *syntax.Convert, path lake.Path, source *re
 			files[i].Partition = append(files[i].Partition, valueOf(value))
 		}
 	}
+	if err := r.checkWritable(path); err != nil {
+		return err
+	}
 	tx, err := r.tables.Convert(path, definition)
 	if err != nil {
 		return err

@@ -260,6 +260,9 @@ func (c *tableCreation) replace(existing *table) error {
 }
 
 func (c *tableCreation) writeFirstVersion(path lake.Path, managed bool) error {
+	if err := c.checkWritable(path); err != nil {
+		return err
+	}
 	tx, err := c.begin(path, nil)
 	if err != nil {
 		return err

@@ -133,7 +133,7 @@ func catalogError(err error, name []string) error {
 	case metastorev1.ReasonWrongTableKind:
 		return sqlerr.New(sqlerr.ExpectViewNotTable, "CREATE OR REPLACE VIEW expects a view, but %s is a table.", quoted)
 	}
-	return err
+	return accessError(err)
 }
 
 func tableNotFound(name []string) error {

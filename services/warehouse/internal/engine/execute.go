@@ -229,6 +229,16 @@ func (r *run) execute(statement syntax.Statement) error {
 		return r.changePrivileges(s)
 	case *syntax.ShowPrivileges:
 		return r.showPrivileges(s)
+	case *syntax.CreateLocation:
+		return r.createLocation(s)
+	case *syntax.AlterAccess:
+		return r.alterAccess(s)
+	case *syntax.DropAccess:
+		return r.dropAccess(s)
+	case *syntax.DescribeAccess:
+		return r.describeAccess(s)
+	case *syntax.ShowAccess:
+		return r.showAccess(s)
 	case *syntax.Use:
 		return r.use(s)
 	case *syntax.DeclareVariable:
@@ -268,7 +278,7 @@ func statementType(statement syntax.Statement) string {
 	case *syntax.Truncate:
 		return "TRUNCATE"
 	case *syntax.CreateCatalog, *syntax.CreateSchema, *syntax.CreateVolume, *syntax.CreateTable, *syntax.CreateView, *syntax.CreateFunction,
-		*syntax.CreateProcedure, *syntax.CreateDerived:
+		*syntax.CreateProcedure, *syntax.CreateDerived, *syntax.CreateLocation:
 		return "CREATE"
 	case *syntax.Analyze:
 		return "ANALYZE"
@@ -276,16 +286,16 @@ func statementType(statement syntax.Statement) string {
 		return "REFRESH"
 	case *syntax.Optimize:
 		return "OPTIMIZE"
-	case *syntax.Drop:
+	case *syntax.Drop, *syntax.DropAccess:
 		return "DROP"
-	case *syntax.Alter:
+	case *syntax.Alter, *syntax.AlterAccess:
 		return "ALTER"
 	case *syntax.ChangePrivileges:
 		if s.Revoke {
 			return "REVOKE"
 		}
 		return "GRANT"
-	case *syntax.ShowDropped, *syntax.ShowInCatalog, *syntax.ShowKeys, *syntax.ShowPrivileges:
+	case *syntax.ShowDropped, *syntax.ShowInCatalog, *syntax.ShowKeys, *syntax.ShowPrivileges, *syntax.ShowAccess:
 		return "SHOW"
 	case *syntax.Use:
 		return "USE"
@@ -294,7 +304,7 @@ func statementType(statement syntax.Statement) string {
 	case *syntax.Show, *syntax.ShowColumns, *syntax.ShowProperties,
 		*syntax.ShowCreate, *syntax.ShowExtended, *syntax.ShowPartitions, *syntax.ShowCurrent, *syntax.ListFiles:
 		return "SHOW"
-	case *syntax.Describe, *syntax.DescribeDetail, *syntax.DescribeHistory, *syntax.DescribeQuery, *syntax.DescribeObject:
+	case *syntax.Describe, *syntax.DescribeDetail, *syntax.DescribeHistory, *syntax.DescribeQuery, *syntax.DescribeObject, *syntax.DescribeAccess:
 		return "DESCRIBE"
 	}
 	return "OTHER"

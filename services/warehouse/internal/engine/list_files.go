@@ -23,6 +23,11 @@ func (r *run) listFiles(statement *syntax.ListFiles) error {
 	if limit < 1 || limit > mostListed {
 		return sqlerr.New(sqlerr.InvalidParameterValue, "The LIMIT of LIST must be from 1 to %d, not %d.", mostListed, limit)
 	}
+	if statement.Credential != nil {
+		if _, err := r.findAccess(syntax.AccessTarget{Kind: syntax.StorageCredentialObject, Name: statement.Credential}); err != nil {
+			return err
+		}
+	}
 	path, err := r.resolve(statement.Location)
 	if err != nil {
 		return err

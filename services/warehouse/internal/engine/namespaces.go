@@ -71,7 +71,7 @@ func (r *run) use(statement *syntax.Use) error {
 // namePartsOf counts the parts of the full name of a kind of object.
 func namePartsOf(kind syntax.ObjectKind) int {
 	switch kind {
-	case syntax.CatalogObject:
+	case syntax.CatalogObject, syntax.ExternalLocationObject, syntax.StorageCredentialObject:
 		return 1
 	case syntax.SchemaObject:
 		return 2

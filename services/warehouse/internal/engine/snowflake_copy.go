@@ -55,6 +55,9 @@ func (r *run) loadTable(s *syntax.LoadTable) error {
 	if load.Validates() {
 		return r.validateLoad(load)
 	}
+	if err := load.From.Folder.CheckWritable(); err != nil && load.Purges() {
+		return err
+	}
 	count, err := load.Run(r.ctx)
 	if err != nil {
 		return err

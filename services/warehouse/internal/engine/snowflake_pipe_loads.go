@@ -105,7 +105,7 @@ func (r *run) stagedFor(pipe *snowpipe.Pipe, options syntax.Options) (paths []st
 	}
 	files, err := place.List(fileformat.Settings{})
 	for _, file := range files {
-		if path := strings.TrimPrefix(file.Name[len(place.Path):], "/"); strings.HasPrefix(path, prefix) {
+		if path := snowpipe.PathOf(file.Name, place.Path); strings.HasPrefix(path, prefix) {
 			paths = append(paths, path)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"tarn/internal/sql/types"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	"tarn/services/warehouse/internal/describe"
+	"tarn/services/warehouse/internal/snowflake/fileformat"
 )
 
 func init() {
@@ -26,17 +27,21 @@ func (r *run) createPipe(create *syntax.CreatePipe) error {
 		return err
 	}
 	pipe, comment := &snowpipe.Pipe{Copy: create.Copy, Database: r.session.in.Catalog, Schema: r.session.in.Schema}, ""
-	if err := setPipeOptions(pipe, &comment, create.Options); err != nil {
+	auto, options := fileformat.Take(create.Options, "AUTO_INGEST")
+	if auto != nil && !strings.EqualFold(auto.Text, "TRUE") {
+		auto, options = nil, create.Options
+	}
+	if err := setPipeOptions(pipe, &comment, options); err != nil {
 		return err
 	}
-	if err := r.checkPipe(pipe); err != nil {
+	if err := r.completePipe(pipe, auto); err != nil {
 		return err
 	}
 	return r.createDefinition(create.Creation, newDefinition{full: full, comment: comment, body: pipe})
 }
 
-// checkPipe makes sure of the COPY's table, stage and options.
-func (r *run) checkPipe(pipe *snowpipe.Pipe) error {
+// completePipe makes sure of the COPY's table, stage and options, and notes which files it means. auto is nil without AUTO_INGEST.
+func (r *run) completePipe(pipe *snowpipe.Pipe, auto *syntax.Option) error {
 	load, err := r.session.parser().ParsePipeCopy(pipe.Copy)
 	if err != nil {
 		return err
@@ -46,7 +51,27 @@ func (r *run) checkPipe(pipe *snowpipe.Pipe) error {
 		return err
 	}
 	defer e.close()
-	_, err = e.prepareLoad(load)
+	if _, err = e.prepareLoad(load); err != nil {
+		return err
+	}
+	place, options, err := r.stageOf(load.StageCommand)
+	if err != nil {
+		return err
+	}
+	if load.Transform != nil {
+		options = append(options, load.Transform.From.(*syntax.StageSource).Options...)
+	}
+	if pattern := options.Find("PATTERN"); pattern != nil {
+		pipe.Pattern, pipe.InStage = pattern.Text, place.inStage
+	}
+	if auto == nil {
+		return nil
+	}
+	if place.stage.URL == "" {
+		return sqlerr.Missing(auto.Pos(), "AUTO_INGEST from an internal stage")
+	}
+	present, err := place.Folder.List(place.Path)
+	pipe.Watch = snowpipe.NewWatch(place.Label, place.Path, present, time.Now())
 	return err
 }
 
@@ -57,7 +82,7 @@ func setPipeOptions(pipe *snowpipe.Pipe, comment *string, options syntax.Options
 			*comment = option.Text
 		case option.Key == "PIPE_EXECUTION_PAUSED" && (value == "TRUE" || value == "FALSE" || value == ""):
 			pipe.Paused = value == "TRUE"
-		case option.Key != "AUTO_INGEST" || value != "FALSE":
+		case option.Key != "AUTO_INGEST" || value != "FALSE" || pipe.Watch != nil:
 			return sqlerr.Missing(option.Pos(), "%s = %s for a pipe", option.Key, option.Text)
 		}
 	}
@@ -80,10 +105,13 @@ func pipeColumns() []types.Field {
 }
 
 func pipeRow(pipe *snowpipe.Pipe, record *metastorev1.Definition) []any {
-	name := record.GetName()
+	name, channel := record.GetName(), any(nil)
+	if pipe.Watch != nil {
+		channel = snowpipe.Channel
+	}
 	return []any{
 		time.UnixMilli(record.GetRecord().GetCreatedAtMs()), name.GetName(), name.GetCatalog(), name.GetSchema(), pipe.Copy,
-		record.GetRecord().GetOwner(), nil, describe.OrNull(record.GetComment()),
+		record.GetRecord().GetOwner(), channel, describe.OrNull(record.GetComment()),
 	}
 }
 
@@ -109,4 +137,22 @@ func (r *run) describePipe(subject *syntax.DescribeSubject) error {
 		return err
 	}
 	return r.answer(pipeColumns(), pipeRow(pipe, record))
+}
+
+// PipeStatus implements functions.Pipeline.
+func (r *run) PipeStatus(name string) (string, error) {
+	written, err := r.session.parser().ParseName(name)
+	if err != nil {
+		return "", subjectNotFound(syntax.PipeObject, []string{name})
+	}
+	full, err := qualify(written, r.session.in, 3)
+	if err != nil {
+		return "", err
+	}
+	var pipe snowpipe.Pipe
+	if _, err := r.needDefinition(syntax.PipeObject, full, &pipe); err != nil {
+		return "", err
+	}
+	status, err := json.Marshal(pipe.Status())
+	return string(status), err
 }

@@ -64,13 +64,12 @@ func (r *run) needStageOrFormat(kind syntax.ObjectKind, full []string) (found st
 
 // withStageOptions applies the options of a CREATE or an ALTER to a body and a comment.
 func (r *run) withStageOptions(kind syntax.ObjectKind, written syntax.Options, body *stagedef.Body, comment *string) error {
-	options, err := r.analyzer.BoundOptions(written)
+	options, err := r.withoutComment(written, comment)
+	if _, isNew := r.statement.(*syntax.CreateWithOptions); err == nil && kind == syntax.StageObject {
+		options, err = r.setSource(body, options, isNew)
+	}
 	if err != nil {
 		return err
-	}
-	given, options := fileformat.Take(options, "COMMENT")
-	if given != nil {
-		*comment = given.Text
 	}
 	*body, err = body.Altered(kind, options, func(name string) (string, error) {
 		found, err := r.formatNamed(name, r.session.in)
@@ -98,6 +97,7 @@ func (r *run) createWithOptions(s *syntax.CreateWithOptions) (err error) {
 	if err := r.withStageOptions(s.Kind, s.Options, &body, &made.comment); err != nil {
 		return err
 	}
+	made.withFolder = made.withFolder && (body.URL == "" || s.Has("TEMPORARY")) // The folder marks a stage as temporary.
 	if s.Has("TEMPORARY") {
 		err = r.createTemporaryDefinition(s.Creation, made)
 	} else {
@@ -232,7 +232,7 @@ func (r *run) renameStageOrFormat(s *syntax.RenameSubject, lasting subjectKind) 
 		}
 		return nil
 	}
-	if err := lasting.rename(r, s); err != nil || s.Kind != syntax.StageObject {
+	if err := lasting.rename(r, s); err != nil || found.GetLocation() == "" {
 		return err
 	}
 	renamed, err := r.needDefinition(s.Kind, to, new(json.RawMessage))
@@ -289,6 +289,8 @@ func (r *run) showStagesOrFormats(show *syntax.ShowSubjects) error {
 		switch format := fileformat.Of(body.Format); {
 		case show.Kind == syntax.FileFormatObject:
 			rows[i] = append(rows[i], format.Type(), owner, d.GetComment(), format.Summary(), "ROLE")
+		case body.URL != "":
+			rows[i] = append(rows[i], body.ShowExternal(owner, d.GetComment(), temporaryTables.Contains(lake.Path(d.GetLocation())))...)
 		case temporaryTables.Contains(lake.Path(d.GetLocation())):
 			rows[i] = append(rows[i], "", "N", "N", owner, d.GetComment(), nil, "INTERNAL TEMPORARY", nil, nil, nil, nil, "ROLE", "N")
 		default:

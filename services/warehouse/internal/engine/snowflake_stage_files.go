@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"tarn/internal/sql/syntax"
 	"tarn/internal/sql/types"
 	"tarn/internal/stage"
+	"tarn/services/warehouse/internal/snowflake/external"
 	"tarn/services/warehouse/internal/snowflake/fileformat"
 	"tarn/services/warehouse/internal/snowflake/stagedef"
 	"tarn/services/warehouse/internal/snowflake/stagefiles"
@@ -30,6 +32,8 @@ func init() {
 type stagePlace struct {
 	stagefiles.Location
 	stage stagedef.Body
+	// inStage is the path as it follows the URL of an external stage.
+	inStage string
 }
 
 func (r *run) stageArea() stage.Area { return stage.Area{Lake: r.cfg.Lake, Dir: r.cfg.StageDir} }
@@ -76,7 +80,11 @@ func (r *run) findStage(text string, in analyzer.Namespace) (place stagePlace, e
 	if err != nil {
 		return place, err
 	}
-	place.Folder, place.Label, place.stage = r.folderOfStage(found), strings.ToLower(full[2])+"/", found.body
+	if place.stage = found.body; place.stage.URL != "" {
+		err = cmp.Or(stage.CheckName(place.Path), r.enterBucket(&place))
+		return place, err
+	}
+	place.Folder, place.Label, place.inStage = r.folderOfStage(found), strings.ToLower(full[2])+"/", place.Path
 	return place, stage.CheckName(place.Path)
 }
 
@@ -86,9 +94,13 @@ func (r *run) stageOf(command syntax.StageCommand) (place stagePlace, options sy
 		return place, options, err
 	}
 	text, err := r.analyzer.ConstantText(command.Location)
-	if err == nil {
-		place, err = r.findStage(text, r.session.in)
+	if err != nil {
+		return place, options, err
 	}
+	if isURL(text) && r.copiesFiles() {
+		return r.locationInBucket(text, options)
+	}
+	place, err = r.findStage(text, r.session.in)
 	return place, options, err
 }
 
@@ -183,6 +195,9 @@ func (r *run) transferFiles(s syntax.TransferFiles, upload bool) error {
 	place, options, err := r.stageOf(s.StageCommand)
 	if err != nil {
 		return err
+	}
+	if place.stage.URL != "" {
+		return sqlerr.New(external.StageFailure, "Failure using stage area. Cause: [GET and PUT commands are not supported with external stage]")
 	}
 	local, err := r.analyzer.ConstantText(s.Local)
 	if err != nil {

@@ -32,6 +32,9 @@ type table struct {
 func (r *run) open(path lake.Path, name []string, record *metastorev1.Table) (*table, error) {
 	if r.opened[path] == nil {
 		snapshot, err := r.hold(path)
+		if err == nil { // After the log, so that every file which that names is there.
+			err = lake.Fetch(r.ctx, r.cfg.Lake, path)
+		}
 		if err == nil {
 			err = r.checkAgreement(snapshot)
 		}

@@ -35,6 +35,9 @@ func (r *run) vacuum(statement *syntax.Vacuum) error {
 	}
 	r.letGo() // Or it would spare files for its own sake.
 	path := t.snapshot.Path
+	if err := r.checkWritable(path); err != nil && !statement.DryRun {
+		return err
+	}
 	options := delta.Vacuum{
 		Unchecked: strings.EqualFold(r.session.settings.value(retentionCheck), "false"),
 		Lite:      statement.Lite, DryRun: statement.DryRun, Others: r.tableLocations, User: identity.CurrentUser,

@@ -243,6 +243,9 @@ func (r *run) discard(folder lake.Path) {
 
 // commit ends a transaction on a table that exists.
 func (r *run) commit(t *table, tx *delta.Transaction, operation delta.Operation) error {
+	if err := r.checkWritable(t.snapshot.Path); err != nil {
+		return err
+	}
 	if r.read[t.snapshot.Path] {
 		tx.Read(nil)
 	}

@@ -63,6 +63,8 @@ func (a api) register(r gin.IRouter) {
 	r.PATCH("/volumes/:name", route(a.updateVolume))
 	r.DELETE("/volumes/:name", route(a.deleteVolume))
 
+	a.registerAccess(r)
+
 	r.POST("/functions", route(a.createFunction))
 	r.GET("/functions", listRoute(a.listFunctions, "catalog_name", "schema_name"))
 	r.GET("/functions/:name", route(a.getFunction, "include_browse"))

@@ -174,7 +174,7 @@ SHOW GRANTS ON FUNCTION missing;
 --> ERROR ROUTINE_NOT_FOUND
 
 GRANT READ FILES ON EXTERNAL LOCATION raw TO analysts;
---> ERROR NOT_IMPLEMENTED at 1:20
+--> ERROR EXTERNAL_LOCATION_DOES_NOT_EXIST
 
 -- Revoking what was never granted here, or is only inherited, changes nothing.
 REVOKE SELECT ON orders FROM `account users`;

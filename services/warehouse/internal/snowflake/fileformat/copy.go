@@ -17,9 +17,6 @@ var LoadOptions = []Property{
 	Flag("LOAD_UNCERTAIN_FILES", false), // No load is ever forgotten, so no file is uncertain.
 }
 
-// CloudOptions are those of external stages and locations.
-var CloudOptions = []Property{Lacking("STORAGE_INTEGRATION"), Lacking("CREDENTIALS"), Lacking("ENCRYPTION")}
-
 // OnError is what a load does about bad rows.
 type OnError struct {
 	Abort, Continue bool

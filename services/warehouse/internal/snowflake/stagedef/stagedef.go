@@ -3,14 +3,18 @@ package stagedef
 
 import (
 	"slices"
+	"strconv"
 
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
+	"tarn/services/warehouse/internal/describe"
+	"tarn/services/warehouse/internal/snowflake/external"
 	"tarn/services/warehouse/internal/snowflake/fileformat"
 )
 
 // Body is the definition of a stage or of a file format.
 type Body struct {
+	external.Source
 	// FormatName is the full name, as SQL, of a stage's named format.
 	FormatName string `json:"format_name,omitempty"`
 	// Format is a file format's options, or those of a stage that names none.
@@ -45,8 +49,10 @@ var (
 
 func (b *Body) setStageOption(option syntax.Option, find FormatFinder) error {
 	switch option.Key {
-	case "URL", "STORAGE_INTEGRATION", "CREDENTIALS", "ENDPOINT":
-		return sqlerr.Missing(option.Pos(), "external stages (%s)", option.Key)
+	case "STORAGE_INTEGRATION", "CREDENTIALS":
+		return sqlerr.At(option.Pos(), fileformat.InvalidParameter, "%s needs a stage with a URL.", option.Key)
+	case "ENDPOINT", "AWS_ACCESS_POINT_ARN", "USE_PRIVATELINK_ENDPOINT":
+		return sqlerr.Missing(option.Pos(), "%s in a stage", option.Key)
 	case "FILE_FORMAT":
 		return b.setFormat(fileformat.Refer(option), find)
 	case "COPY_OPTIONS":
@@ -102,6 +108,30 @@ func Describe(settings fileformat.Settings, before ...any) (rows [][]any) {
 	return rows
 }
 
+func (b Body) describeSource() [][]any {
+	const text = string(fileformat.Text)
+	rows := [][]any{{"STAGE_LOCATION", "URL", text, "", ""}}
+	if b.URL != "" {
+		rows[0][3] = "[" + strconv.Quote(b.URL) + "]"
+	}
+	if b.Integration != "" {
+		rows = append(rows, []any{"STAGE_INTEGRATION", "STORAGE_INTEGRATION", text, b.Integration, ""})
+	}
+	return rows
+}
+
+// ShowExternal gives what SHOW STAGES has for an external stage, from its URL on.
+func (b Body) ShowExternal(owner, comment string, temporary bool) []any {
+	kind, hasKeys := "EXTERNAL", "N"
+	if temporary {
+		kind += " TEMPORARY"
+	}
+	if b.HasKeys {
+		hasKeys = "Y"
+	}
+	return []any{b.URL, hasKeys, "N", owner, comment, "us-east-1", kind, "AWS", nil, describe.OrNull(b.Integration), nil, "ROLE", "N"}
+}
+
 // DescribeStage gives the rows of DESCRIBE STAGE.
 func (b Body) DescribeStage() [][]any {
 	const formatGroup = "STAGE_FILE_FORMAT"
@@ -111,6 +141,6 @@ func (b Body) DescribeStage() [][]any {
 	}
 	return slices.Concat(format,
 		Describe(fileformat.Settings{Properties: fileformat.LoadOptions, Values: b.Copy}, "STAGE_COPY_OPTIONS"),
-		[][]any{{"STAGE_LOCATION", "URL", string(fileformat.Text), "", ""}},
+		b.describeSource(),
 		Describe(fileformat.Settings{Properties: directory}, "DIRECTORY"))
 }

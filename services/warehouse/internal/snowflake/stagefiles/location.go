@@ -19,6 +19,8 @@ type Location struct {
 	Path string
 	// Written is the location as the statement has it.
 	Written string
+	// Hidden, if it is not nil, says which names the statement may not see.
+	Hidden func(name string) bool
 }
 
 var invalidPattern = sqlerr.Snowflake("100048", "2201B")
@@ -37,7 +39,7 @@ func (l Location) List(options fileformat.Settings) ([]*File, error) {
 	if err != nil {
 		return nil, sqlerr.New(invalidPattern, "Invalid regular expression: '%s'", pattern)
 	}
-	listed, err := l.Folder.List(l.Path)
+	listed, err := l.visible(l.Path)
 	var files []*File
 	for _, file := range listed {
 		if whole.MatchString(file.Name) || whole.MatchString(l.Label+file.Name) || whole.MatchString("/"+file.Name) {
@@ -45,6 +47,14 @@ func (l Location) List(options fileformat.Settings) ([]*File, error) {
 		}
 	}
 	return files, err
+}
+
+func (l Location) visible(prefix string) ([]stage.File, error) {
+	listed, err := l.Folder.List(prefix)
+	if l.Hidden != nil {
+		listed = slices.DeleteFunc(listed, func(file stage.File) bool { return l.Hidden(file.Name) })
+	}
+	return listed, err
 }
 
 // Select is List that honours the option FILES too. It also gives the names of those that the stage lacks.
@@ -69,7 +79,7 @@ func (l Location) Select(options fileformat.Settings) (files []*File, missing []
 
 func (l Location) find(name string) (*File, error) {
 	for _, whole := range []string{l.Directory() + name, l.Path + name} {
-		listed, err := l.Folder.List(whole)
+		listed, err := l.visible(whole)
 		if err != nil {
 			return nil, err
 		}

@@ -62,7 +62,7 @@ type File struct {
 	fatal bool
 }
 
-var statementOptions = slices.Concat(fileformat.LoadOptions, fileformat.CloudOptions, []fileformat.Property{
+var statementOptions = slices.Concat(fileformat.LoadOptions, []fileformat.Property{
 	{Name: "FILES", Kind: fileformat.List}, fileformat.Pattern,
 	{Name: "VALIDATION_MODE", Kind: fileformat.Text, Check: func(value string) bool { return previewed(value) > 0 || returnsErrors(value) }},
 	fileformat.Lacking("LOAD_MODE"), fileformat.Lacking("FILE_PROCESSOR"), fileformat.Lacking("CLUSTER_AT_INGEST_TIME"),

@@ -29,11 +29,11 @@ var (
 	cannotSpell  = sqlerr.Snowflake("100171", "22000")
 )
 
-var statementOptions = slices.Concat(fileformat.CloudOptions, []fileformat.Property{
+var statementOptions = []fileformat.Property{
 	fileformat.Flag("OVERWRITE", false), fileformat.Flag("SINGLE", false), fileformat.Flag("HEADER", false),
 	fileformat.Flag("INCLUDE_QUERY_ID", false), fileformat.Flag("DETAILED_OUTPUT", false),
 	{Name: "MAX_FILE_SIZE", Kind: fileformat.Integer, Default: "16777216"}, fileformat.Choice("VALIDATION_MODE", "RETURN_ROWS"),
-})
+}
 
 // Unload is one COPY. Its fields are set by the caller.
 type Unload struct {

@@ -4,6 +4,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +15,7 @@ final class Lake {
   private static final String DBFS = "tarn-system/dbfs";
   private static final String WORKSPACE = "tarn-system/workspace";
   private static final String PRIVATE = ".tarn";
+  private static final String MAPPED = PRIVATE + "/mapped";
   private static final org.apache.hadoop.fs.Path ROOT = new org.apache.hadoop.fs.Path("/");
 
   private Lake() {}
@@ -25,7 +27,7 @@ final class Lake {
 
   /** The file: path of something that is given relative to the lake. */
   static org.apache.hadoop.fs.Path hadoopPath(String relative) {
-    return hadoopPath(Settings.lake().resolve(relative));
+    return hadoopPath(unlessMapped(Settings.lake().resolve(relative)));
   }
 
   static org.apache.hadoop.fs.Path hadoopPath(Path file) {
@@ -81,6 +83,10 @@ final class Lake {
     if (bucket.isEmpty() || bucket.startsWith(".") || bucket.contains("/")) {
       throw new IOException("The location " + location + " names no bucket.");
     }
+    Path cache = Settings.lake().resolve(MAPPED).resolve(bucket);
+    if (Files.isDirectory(cache)) {
+      unlessMapped(cache);
+    }
     return Settings.lake().resolve(bucket).resolve(after(key, 0));
   }
 
@@ -96,12 +102,21 @@ final class Lake {
             "name", path.getName(3).toString());
     try {
       String folder = Gateway.get(Gateway.OWN + "/volume", name).path("location").asText();
-      return Settings.lake().resolve(folder).resolve(after(path, 4));
+      return unlessMapped(Settings.lake().resolve(folder)).resolve(after(path, 4));
     } catch (Gateway.Refusal refusal) {
       throw refusal.isMissing()
           ? new FileNotFoundException(path + ": " + refusal.getMessage())
           : new IOException(refusal.getMessage(), refusal);
     }
+  }
+
+  /** Spark would read the cache of a mapped bucket unchecked, and write only there. */
+  private static Path unlessMapped(Path path) {
+    Path mapped = Settings.lake().resolve(MAPPED);
+    if (path.startsWith(mapped)) {
+      throw new NotImplemented("the mapped bucket " + mapped.relativize(path).getName(0) + " in Spark");
+    }
+    return path;
   }
 
   private static Path unlessReserved(Path path) throws IOException {

@@ -9,8 +9,8 @@ CREATE STAGE st;
 --> "Stage area ST successfully created."
 CREATE STAGE st;
 --> ERROR 002002
-CREATE STAGE ext URL = 's3://bucket/';
---> ERROR NOT_IMPLEMENTED at 1:17
+CREATE STAGE ext URL = 'gcs://bucket/';
+--> ERROR NOT_IMPLEMENTED
 CREATE FILE FORMAT plain COMPRESSION = NONE;
 --> status STRING
 --> "File format PLAIN successfully created."

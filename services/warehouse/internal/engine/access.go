@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"tarn/internal/fault"
+	"tarn/internal/lake"
+	"tarn/internal/sql/sqlerr"
+	"tarn/internal/sql/syntax"
+	"tarn/internal/sql/types"
+	metastorev1 "tarn/proto/tarn/metastore/v1"
+	"tarn/services/warehouse/internal/describe"
+)
+
+// accessNamed gives the kind and the name by which the metastore knows an external location or a storage credential.
+func (r *run) accessNamed(target syntax.AccessTarget) (metastorev1.SecurableKind, string, error) {
+	name, err := r.fullName(target.Name, 1)
+	if err != nil {
+		return 0, "", err
+	}
+	return metastorev1.SecurableKindNamed(string(target.Kind)), name[0], nil
+}
+
+// accessError gives a fault of the metastore about one of them its reason as a condition.
+func accessError(err error) error {
+	state, known := map[string]string{
+		metastorev1.ReasonLocationDoesNotExist: "42704", metastorev1.ReasonCredentialDoesNotExist: "42704",
+		metastorev1.ReasonLocationAlreadyExists: "42710", metastorev1.ReasonCredentialAlreadyExists: "42710",
+	}[reasonOf(err)]
+	if !known {
+		return err
+	}
+	return sqlerr.New(sqlerr.Condition{Name: reasonOf(err), SQLState: state}, "%s", fault.From(err).Message)
+}
+
+func (r *run) createLocation(s *syntax.CreateLocation) error {
+	kind, name, err := r.accessNamed(s.AccessTarget)
+	if err != nil {
+		return err
+	}
+	_, err = r.cfg.Metastore.CreateAccess(r.ctx, &metastorev1.CreateAccessRequest{
+		Kind: kind, Name: name, Comment: s.Comment, Settings: &metastorev1.AccessSettings{Url: &s.URL, CredentialName: &s.Credential},
+	})
+	if s.IfNotExists && fault.Is(err, fault.AlreadyExists) {
+		return nil
+	}
+	return accessError(err)
+}
+
+func (r *run) alterAccess(s *syntax.AlterAccess) error {
+	kind, name, err := r.accessNamed(s.AccessTarget)
+	if err != nil {
+		return err
+	}
+	_, err = r.cfg.Metastore.UpdateAccess(r.ctx, &metastorev1.UpdateAccessRequest{
+		Kind: kind, Name: name, Force: s.Force,
+		Changes:  &metastorev1.Changes{NewName: s.NewName, Owner: s.Owner},
+		Settings: &metastorev1.AccessSettings{Url: s.URL, CredentialName: s.Credential},
+	})
+	return accessError(err)
+}
+
+func (r *run) dropAccess(s *syntax.DropAccess) error {
+	kind, name, err := r.accessNamed(s.AccessTarget)
+	if err != nil {
+		return err
+	}
+	_, err = r.cfg.Metastore.DeleteAccess(r.ctx, &metastorev1.DeleteAccessRequest{Kind: kind, Name: name, Force: s.Force})
+	if s.IfExists && fault.Is(err, fault.NotFound) {
+		return nil
+	}
+	return accessError(err)
+}
+
+func (r *run) findAccess(target syntax.AccessTarget) (*metastorev1.Access, error) {
+	kind, name, err := r.accessNamed(target)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := r.cfg.Metastore.GetAccess(r.ctx, &metastorev1.GetAccessRequest{Kind: kind, Name: name})
+	return reply.GetAccess(), accessError(err)
+}
+
+func (r *run) describeAccess(s *syntax.DescribeAccess) error {
+	found, err := r.findAccess(s.AccessTarget)
+	if err != nil {
+		return err
+	}
+	record, createdAt := found.GetRecord(), columnsOfType(types.Timestamp, "created_at")
+	created := time.UnixMilli(record.GetCreatedAtMs())
+	if s.Kind == syntax.StorageCredentialObject {
+		columns := slices.Concat(columnsOfType(types.String, "name", "owner"), createdAt, columnsOfType(types.String, "created_by", "credential"))
+		return r.answer(columns, []any{found.GetName(), record.GetOwner(), created, record.GetCreatedBy(), "AwsIamRole:" + found.GetRoleArn()})
+	}
+	columns := slices.Concat(columnsOfType(types.String, "name", "url", "credential_name", "owner", "created_by"), createdAt, columnsOfType(types.String, "comment"))
+	return r.answer(columns, []any{
+		found.GetName(), found.GetUrl(), describe.OrNull(found.GetCredentialName()), record.GetOwner(), record.GetCreatedBy(), created, describe.OrNull(found.GetComment()),
+	})
+}
+
+func (r *run) showAccess(s *syntax.ShowAccess) error {
+	reply, err := r.cfg.Metastore.ListAccess(r.ctx, &metastorev1.ListAccessRequest{Kind: metastorev1.SecurableKindNamed(string(s.Kind))})
+	if err != nil {
+		return err
+	}
+	var locations, credentials [][]any
+	for _, entry := range reply.GetEntries() {
+		locations = append(locations, []any{entry.GetName(), entry.GetUrl(), describe.OrNull(entry.GetComment())})
+		credentials = append(credentials, []any{entry.GetName(), describe.OrNull(entry.GetComment())})
+	}
+	if s.Kind == syntax.StorageCredentialObject {
+		return r.answer(columnsOfType(types.String, "name", "comment"), credentials...)
+	}
+	return r.answer(columnsOfType(types.String, "name", "url", "comment"), locations...)
+}
+
+// checkWritable refuses a change of files in a mapped bucket, or in an external location that is read-only.
+func (r *run) checkWritable(path lake.Path) error {
+	if err := lake.CheckWritable(path); err != nil || lake.System.Contains(path) || lake.Private.Contains(path) {
+		return err
+	}
+	_, err := r.cfg.Metastore.CheckWritable(r.ctx, &metastorev1.CheckWritableRequest{Location: string(path)})
+	return err
+}
