@@ -46,7 +46,23 @@ func openBody(r *request) (*body, error) {
 	if b.expected.Checksum, err = checksumIn(r.header); err != nil {
 		return nil, err
 	}
+	// JavaScript's SDK puts the checksum of an empty body in each link that it makes, and S3 overlooks it.
+	if sent := b.expected.GetChecksum(); sent != nil && r.Request.Header.Get(checksumHeader+algorithmName(sent)) == "" && isChecksumOf(sent, nil) {
+		b.expected.Checksum = nil
+	}
 	return b, b.expectTrailer(r.header.Get("X-Amz-Trailer"))
+}
+
+// openContent is openBody for an object or a part, whose size S3 must be told.
+func openContent(r *request) (*body, error) {
+	if r.header.Get("Content-Range") != "" {
+		return nil, fault.NotImplemented("the header Content-Range in an upload")
+	}
+	b, err := openBody(r)
+	if err == nil && b.expected.Size == nil {
+		return nil, Errorf(http.StatusLengthRequired, "MissingContentLength", "An upload needs Content-Length, or x-amz-decoded-content-length if it is aws-chunked.")
+	}
+	return b, err
 }
 
 func (b *body) takePayloadHash(r *request) error {

@@ -1,17 +1,14 @@
 package s3
 
 import (
-	"crypto/sha1"
-	"crypto/sha256"
+	"encoding/base64"
 	"encoding/xml"
-	"hash"
-	"hash/crc32"
-	"hash/crc64"
 	"net/http"
 	"slices"
 	"strings"
 
 	"tarn/internal/fault"
+	"tarn/internal/objects"
 	storagev1 "tarn/proto/tarn/storage/v1"
 )
 
@@ -26,12 +23,11 @@ const (
 // checksumOptions begin as the header of a checksum does, and are none.
 var checksumOptions = []string{"algorithm", "mode", "type"}
 
-var hashes = map[string]func() hash.Hash{
-	"CRC32":     func() hash.Hash { return crc32.NewIEEE() },
-	"CRC32C":    func() hash.Hash { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) },
-	"CRC64NVME": func() hash.Hash { return crc64.New(crc64.MakeTable(0x9a6c9329ac4bc9b5)) },
-	"SHA1":      sha1.New,
-	"SHA256":    sha256.New,
+// isChecksumOf reports whether data has the checksum.
+func isChecksumOf(checksum *storagev1.Checksum, data []byte) bool {
+	digest := objects.Hashes[checksum.GetAlgorithm()]()
+	digest.Write(data)
+	return base64.StdEncoding.EncodeToString(digest.Sum(nil)) == checksum.GetValue()
 }
 
 // algorithmNamed gives the unspecified algorithm for no name.

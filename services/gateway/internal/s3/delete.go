@@ -49,8 +49,15 @@ type deleted struct {
 }
 
 func (s *server) deleteObjects(r *request) error {
+	content, err := openBody(r)
+	if err != nil {
+		return err
+	}
+	if content.expected.GetMd5() == nil && content.expected.GetChecksum() == nil {
+		return invalidRequest("Missing required header for this request: Content-MD5 or x-amz-checksum-*.")
+	}
 	var document deleteDocument
-	if err := r.readDocument(&document); err != nil {
+	if err := content.decode(&document); err != nil {
 		return err
 	}
 	if count := len(document.Object); count == 0 || count > maxDeletions {

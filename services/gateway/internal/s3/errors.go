@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"mime"
 	"net/http"
 
 	"github.com/gin-gonic/gin"
@@ -122,6 +123,10 @@ func WriteError(c *gin.Context, err error) {
 		return
 	}
 	refusal := errorOf(err)
+	if c.Request.Method == http.MethodHead {
+		c.Header("X-Amz-Error-Code", refusal.Code)
+		c.Header("X-Amz-Error-Message", mime.QEncoding.Encode("UTF-8", refusal.Message))
+	}
 	// Strings always marshal.
 	text, _ := xml.Marshal(errorDocument{
 		Code: refusal.Code, Message: refusal.Message, Resource: c.Request.URL.EscapedPath(), RequestID: rpc.RequestID(c.Request.Context()),

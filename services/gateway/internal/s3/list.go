@@ -17,15 +17,15 @@ const (
 
 // listing is what the replies of all listings share.
 type listing struct {
-	Prefix         string
-	Delimiter      string `xml:",omitempty"`
-	EncodingType   string `xml:",omitempty"`
+	Prefix         keyText
+	Delimiter      keyText `xml:",omitempty"`
+	EncodingType   string  `xml:",omitempty"`
 	IsTruncated    bool
 	CommonPrefixes []commonPrefix
 }
 
 type commonPrefix struct {
-	Prefix string
+	Prefix keyText
 }
 
 func (r *request) newListing() (listing, error) {
@@ -38,11 +38,11 @@ func (r *request) newListing() (listing, error) {
 }
 
 // encode writes a key as the client asked. As in S3, a space becomes a plus, and slashes stay.
-func (l *listing) encode(key string) string {
+func (l *listing) encode(key string) keyText {
 	if l.EncodingType == "" {
-		return key
+		return keyText(key)
 	}
-	return strings.ReplaceAll(url.QueryEscape(key), "%2F", "/")
+	return keyText(strings.ReplaceAll(url.QueryEscape(key), "%2F", "/"))
 }
 
 func (l *listing) addPrefixes(prefixes []string) {
@@ -60,7 +60,7 @@ type keysPage struct {
 }
 
 type listedObject struct {
-	Key          string
+	Key          keyText
 	VersionID    string `xml:"VersionId,omitempty"`
 	IsLatest     bool   `xml:",omitempty"`
 	LastModified string
@@ -95,8 +95,8 @@ func (s *server) listKeys(r *request, after string, template listedObject) (page
 
 type listResult struct {
 	keysPage
-	Marker     string
-	NextMarker string `xml:",omitempty"`
+	Marker     keyText
+	NextMarker keyText `xml:",omitempty"`
 	Contents   []listedObject
 }
 
@@ -117,9 +117,9 @@ func (s *server) listObjects(r *request) error {
 type listResultV2 struct {
 	keysPage
 	KeyCount              int
-	StartAfter            string `xml:",omitempty"`
-	ContinuationToken     string `xml:",omitempty"`
-	NextContinuationToken string `xml:",omitempty"`
+	StartAfter            keyText `xml:",omitempty"`
+	ContinuationToken     string  `xml:",omitempty"`
+	NextContinuationToken string  `xml:",omitempty"`
 	Contents              []listedObject
 }
 
@@ -148,10 +148,10 @@ func (s *server) listObjectsV2(r *request) error {
 
 type versionsResult struct {
 	keysPage
-	KeyMarker           string
-	VersionIDMarker     string `xml:"VersionIdMarker"`
-	NextKeyMarker       string `xml:",omitempty"`
-	NextVersionIDMarker string `xml:"NextVersionIdMarker,omitempty"`
+	KeyMarker           keyText
+	VersionIDMarker     string  `xml:"VersionIdMarker"`
+	NextKeyMarker       keyText `xml:",omitempty"`
+	NextVersionIDMarker string  `xml:"NextVersionIdMarker,omitempty"`
 	Version             []listedObject
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 type listedUpload struct {
-	Key               string
+	Key               keyText
 	UploadID          string `xml:"UploadId"`
 	Initiator, Owner  *owner
 	StorageClass      string
@@ -18,16 +18,16 @@ type listedUpload struct {
 
 func describeUpload(upload *storagev1.Multipart) listedUpload {
 	return listedUpload{
-		Key: upload.GetRef().GetName().GetKey(), UploadID: upload.GetRef().GetId(), Initiator: tarn, Owner: tarn, StorageClass: storageClass,
+		Key: keyText(upload.GetRef().GetName().GetKey()), UploadID: upload.GetRef().GetId(), Initiator: tarn, Owner: tarn, StorageClass: storageClass,
 		ChecksumAlgorithm: algorithmName(upload.GetChecksum()), ChecksumType: typeName(upload.GetChecksum()),
 	}
 }
 
 type uploadsResult struct {
 	Bucket             string
-	KeyMarker          string
+	KeyMarker          keyText
 	UploadIDMarker     string `xml:"UploadIdMarker"`
-	NextKeyMarker      string
+	NextKeyMarker      keyText
 	NextUploadIDMarker string `xml:"NextUploadIdMarker"`
 	MaxUploads         int32
 	listing
@@ -54,7 +54,7 @@ func (s *server) listUploads(r *request) (err error) {
 	result.addPrefixes(reply.GetCommonPrefixes())
 	for _, upload := range reply.GetUploads() {
 		listed := describeUpload(upload)
-		listed.Key, listed.Initiated = result.encode(listed.Key), timestamp(upload.GetCreatedMs())
+		listed.Key, listed.Initiated = result.encode(string(listed.Key)), timestamp(upload.GetCreatedMs())
 		result.Upload = append(result.Upload, listed)
 	}
 	return r.reply("ListMultipartUploadsResult", result)

@@ -61,7 +61,7 @@ func (s *server) uploadPart(r *request) error {
 	if err != nil {
 		return err
 	}
-	content, err := openBody(r)
+	content, err := openContent(r)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"tarn/internal/fault"
 	storagev1 "tarn/proto/tarn/storage/v1"
 )
 
@@ -14,10 +13,7 @@ import (
 const worthAsking = 1 << 20
 
 func (s *server) putObject(r *request) error {
-	if r.header.Get("Content-Range") != "" {
-		return fault.NotImplemented("the header Content-Range in PutObject")
-	}
-	content, err := openBody(r)
+	content, err := openContent(r)
 	if err != nil {
 		return err
 	}

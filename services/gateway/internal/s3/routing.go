@@ -12,9 +12,11 @@ import (
 // A bucket's name has three characters or more, so s3.localhost names the server.
 const shortestBucket = 3
 
-// othersPrefixes begin the paths of other protocols whose clients sign as S3's do:
-// Snowflake's stages, MinIO's own calls, and the Iceberg catalog.
-var othersPrefixes = []string{"/tarn_stages/", "/minio/admin/", "/minio/health/", "/api/2."}
+// These begin the paths of other protocols whose clients sign as S3's do. Snowflake's drivers
+// put their stages in the path whatever the host; the rest are MinIO's own calls and the Iceberg catalog.
+const stagesPrefix = "/tarn_stages/"
+
+var othersPrefixes = []string{"/minio/admin/", "/minio/health/", "/api/2."}
 
 // Split sends S3's requests to front, and all others to rest, whose routes must be registered by now.
 // The hosts are names of the server itself, which are never read as a bucket's.
@@ -39,7 +41,9 @@ type splitter struct {
 }
 
 func (s splitter) isS3(r *http.Request) bool {
-	if slices.ContainsFunc(othersPrefixes, func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }) {
+	hosted := bucketOfHost(r.Host, s.hosts) != ""
+	begins := func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }
+	if begins(stagesPrefix) || (!hosted && slices.ContainsFunc(othersPrefixes, begins)) {
 		return false
 	}
 	if authorization := r.Header.Get("Authorization"); authorization != "" {
@@ -49,7 +53,7 @@ func (s splitter) isS3(r *http.Request) bool {
 		return true
 	}
 	// What is left has no mark of S3, and is taken only if nothing else could be meant.
-	root, hosted := firstSegment(r.URL.Path), bucketOfHost(r.Host, s.hosts) != ""
+	root := firstSegment(r.URL.Path)
 	switch {
 	case isBrowsing(r):
 		return false
@@ -67,7 +71,12 @@ func firstSegment(path string) string {
 }
 
 func isPresigned(r *http.Request) bool {
-	return strings.Contains(r.URL.RawQuery, "X-Amz-Credential=") || strings.Contains(r.URL.RawQuery, "AWSAccessKeyId=")
+	for param := range strings.SplitSeq(r.URL.RawQuery, "&") {
+		if strings.HasPrefix(param, "X-Amz-Credential=") || strings.HasPrefix(param, "AWSAccessKeyId=") {
+			return true
+		}
+	}
+	return false
 }
 
 func isBrowsing(r *http.Request) bool {

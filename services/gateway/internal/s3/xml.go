@@ -5,11 +5,12 @@ import (
 	"cmp"
 	"crypto/md5"
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"tarn/internal/objects"
@@ -74,12 +75,8 @@ func (b *body) verify(text []byte) error {
 	if sum, want := md5.Sum(text), b.expected.GetMd5(); want != nil && !bytes.Equal(sum[:], want) {
 		return badRequest(objects.BadDigest, "The body does not match Content-MD5.")
 	}
-	if want := cmp.Or(b.trailer, b.expected.GetChecksum()); want != nil {
-		digest := hashes[algorithmName(want)]()
-		digest.Write(text)
-		if base64.StdEncoding.EncodeToString(digest.Sum(nil)) != want.GetValue() {
-			return badRequest(objects.BadDigest, "The body does not match its %s checksum.", algorithmName(want))
-		}
+	if want := cmp.Or(b.trailer, b.expected.GetChecksum()); want != nil && !isChecksumOf(want, text) {
+		return badRequest(objects.BadDigest, "The body does not match its %s checksum.", algorithmName(want))
 	}
 	return nil
 }
@@ -90,9 +87,38 @@ type element struct {
 	Text    string `xml:",chardata"`
 }
 
-// timestamp gives a time in whole seconds, as S3 does, so that a listing agrees with Last-Modified.
+// keyText is a key in a document. As in S3, a character that XML forbids is written as
+// a reference all the same, where encoding/xml would replace it and so name another key.
+type keyText string
+
+// MarshalXML implements xml.Marshaler.
+func (k keyText) MarshalXML(encoder *xml.Encoder, start xml.StartElement) error {
+	var text strings.Builder
+	text.Grow(len(k))
+	for _, letter := range k {
+		switch {
+		case letter == '&':
+			text.WriteString("&amp;")
+		case letter == '<':
+			text.WriteString("&lt;")
+		case letter == '>':
+			text.WriteString("&gt;")
+		case letter < ' ' || letter == '\uFFFE' || letter == '\uFFFF':
+			fmt.Fprintf(&text, "&#x%x;", letter)
+		default:
+			text.WriteRune(letter)
+		}
+	}
+	return encoder.EncodeElement(rawText{text.String()}, start)
+}
+
+type rawText struct {
+	Text string `xml:",innerxml"`
+}
+
+// timestamp keeps the milliseconds, without which mc takes a fresh upload for older than its source.
 func timestamp(milliseconds int64) string {
-	return time.UnixMilli(milliseconds).UTC().Format("2006-01-02T15:04:05") + ".000Z"
+	return time.UnixMilli(milliseconds).UTC().Format("2006-01-02T15:04:05.000Z")
 }
 
 func quoted(etag string) string { return `"` + etag + `"` }

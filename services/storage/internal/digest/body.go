@@ -76,8 +76,8 @@ func newChecker(file io.Writer, expected *storagev1.Expected) *checker {
 	if len(expected.GetPayloadSha256()) > 0 {
 		c.payload = sha256.New()
 	}
-	if known, ok := algorithms[expected.GetChecksum().GetAlgorithm()]; ok {
-		c.checksum = known.newHash()
+	if newHash, ok := objects.Hashes[expected.GetChecksum().GetAlgorithm()]; ok {
+		c.checksum = newHash()
 	}
 	return c
 }

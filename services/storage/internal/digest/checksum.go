@@ -10,11 +10,9 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
-	"hash"
 	"hash/crc32"
 	"hash/crc64"
 	"strings"
-	"sync"
 
 	"tarn/internal/fault"
 	"tarn/internal/objects"
@@ -27,30 +25,19 @@ const (
 	Composite  = storagev1.ChecksumType_CHECKSUM_TYPE_COMPOSITE
 )
 
-const nvmePolynomial = 0x9a6c9329ac4bc9b5
-
-var nvmeTable = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(nvmePolynomial) })
-
 type algorithm struct {
-	name    string
-	size    int
-	newHash func() hash.Hash
+	name string
+	size int
 	// polynomial is that of a CRC, with its bits reversed. Other hashes have none.
 	polynomial uint64
 }
 
 var algorithms = map[storagev1.ChecksumAlgorithm]algorithm{
-	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_CRC32: {
-		"CRC32", crc32.Size, func() hash.Hash { return crc32.NewIEEE() }, crc32.IEEE,
-	},
-	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_CRC32C: {
-		"CRC32C", crc32.Size, func() hash.Hash { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }, crc32.Castagnoli,
-	},
-	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_CRC64NVME: {
-		"CRC64NVME", crc64.Size, func() hash.Hash { return crc64.New(nvmeTable()) }, nvmePolynomial,
-	},
-	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_SHA1:   {"SHA1", sha1.Size, sha1.New, 0},
-	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_SHA256: {"SHA256", sha256.Size, sha256.New, 0},
+	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_CRC32:     {"CRC32", crc32.Size, crc32.IEEE},
+	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_CRC32C:    {"CRC32C", crc32.Size, crc32.Castagnoli},
+	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_CRC64NVME: {"CRC64NVME", crc64.Size, objects.NVMEPolynomial},
+	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_SHA1:      {"SHA1", sha1.Size, 0},
+	storagev1.ChecksumAlgorithm_CHECKSUM_ALGORITHM_SHA256:    {"SHA256", sha256.Size, 0},
 }
 
 // Name is S3's name for a checksum's algorithm, or "none".
@@ -79,7 +66,7 @@ func ForUpload(asked *storagev1.Checksum) (*storagev1.Checksum, error) {
 		}
 		return nil, nil
 	}
-	onlyFull := known.polynomial == nvmePolynomial
+	onlyFull := known.polynomial == objects.NVMEPolynomial
 	switch {
 	case kind == FullObject && known.polynomial == 0:
 		return nil, fault.New(fault.Invalid, objects.InvalidRequest, "The FULL_OBJECT checksum type cannot be used with %s.", known.name)
@@ -111,7 +98,7 @@ func Join(kind *storagev1.Checksum, parts []*storagev1.PartInfo) (*storagev1.Che
 	if !ok {
 		return nil, nil
 	}
-	composite, full := known.newHash(), make([]byte, known.size)
+	composite, full := objects.Hashes[kind.GetAlgorithm()](), make([]byte, known.size)
 	for _, part := range parts {
 		sum, err := known.decode(part.GetChecksum().GetValue())
 		if err != nil {
