@@ -7,7 +7,7 @@ VENV := .venv
 TOOLS := .tools/bin
 export PATH := $(CURDIR)/$(TOOLS):$(PATH)
 
-.PHONY: build web run test-web test-mcp lint-web test test-go test-process test-sdk test-all test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-dbt-adapter test-compose bench generate clean
+.PHONY: build web run test-web test-mcp lint-web test test-go test-process test-sdk test-all test-race test-spark test-airflow test-snowflake test-databricks test-s3 test-dbt test-dbt-adapter test-compose bench generate clean
 .PHONY: lint lint-drivers lint-go lint-proto lint-python lint-shell
 
 build: web
@@ -53,7 +53,7 @@ test-mcp: build $(VENV)/requirements.done $(MCP_PACKAGES) $(TOOLS)/node22
 $(MCP_PACKAGES): tests/mcp/package-lock.json
 	npm --prefix tests/mcp ci --no-audit --no-fund --ignore-scripts --loglevel error
 
-test-all: test test-web test-mcp test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-compose
+test-all: test test-s3 test-web test-mcp test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-compose
 
 test-race:
 	go test -vet=off -race ./...
@@ -95,6 +95,9 @@ tests/drivers/%/node_modules/.package-lock.json: tests/drivers/%/package-lock.js
 .tools/jdbc/%.jar: tests/drivers/fetch-jar.sh
 	$< $@
 
+test-s3: build $(VENV)/requirements.done $(TOOLS)/minio $(TOOLS)/mc $(TOOLS)/rclone
+	$(VENV)/bin/python -m pytest -q tests/s3 $(ARGS)
+
 test-dbt: build $(DBT_VENV)/requirements.done
 	$(DBT_VENV)/bin/python -m pytest -q --ignore tests/dbt/adapter tests/dbt $(ARGS)
 
@@ -122,6 +125,7 @@ lint-go: $(TOOLS)/golangci-lint
 	go vet ./... ./tests/process/... ./tests/snowflake/...
 	$(TOOLS)/golangci-lint run ./... ./tests/process/... ./tests/snowflake/...
 	cd tests/drivers/databricks/go && export GOWORK=off && go vet . && golangci-lint run
+	cd tests/s3/go && export GOWORK=off && go vet . && golangci-lint run
 
 PROTO_TOOLS := $(TOOLS)/buf $(TOOLS)/protoc-gen-go $(TOOLS)/protoc-gen-go-grpc $(TOOLS)/thrift
 
