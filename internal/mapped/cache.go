@@ -64,8 +64,9 @@ func (b *Bucket) makeRoom(top lake.Path, wanted map[lake.Path]minio.ObjectInfo) 
 	}
 	spared = append(spared, top)
 	var needed, spare int64
-	for _, object := range wanted {
+	for name, object := range wanted {
 		needed += object.Size
+		delete(held, name) // It is about to be replaced.
 	}
 	for name, copied := range held {
 		if slices.ContainsFunc(spared, func(kept lake.Path) bool { return kept.Contains(name) }) {

@@ -75,15 +75,15 @@ func (b *Bucket) fetchOnce(ctx context.Context, key string) error {
 		return err
 	}
 	for name, copied := range held {
-		object, remains := wanted[name]
-		if remains && versionOf(object).equal(copied) {
+		// The copy of a changed object stays until the new one replaces it, or another reader's listing would lack it.
+		if object, remains := wanted[name]; !remains {
+			err = errors.Join(err, b.discard(name))
+		} else if versionOf(object).equal(copied) {
 			delete(wanted, name)
-		} else if err := b.discard(name); err != nil {
-			return err
 		}
 	}
-	if len(wanted) == 0 {
-		return nil
+	if err != nil || len(wanted) == 0 {
+		return err
 	}
 	if err := b.makeRoom(top, wanted); err != nil {
 		return err

@@ -5,10 +5,13 @@ import json
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
+import boto3
 import pytest
 from databricks.sdk.service import compute, jobs
 from databricks.sdk.service.workspace import ImportFormat, Language
+from s3_tools import new_bucket, s3_client, storage_options
 from spark_tasks import VOLUME, WHEEL, cluster, finish, make_wheel, notebook, run, script, upload_wheel
 
 
@@ -138,3 +141,22 @@ def test_a_sql_notebook_runs_its_cells_and_magics(w):
     output = run(w, notebook_task=jobs.NotebookTask("/Shared/in_sql", base_parameters={"word": "it's "}))
     assert output.notebook_output.result == "it's 3"
     assert "|dbfs:/magic-copy/a.txt|a.txt|9 " in output.logs
+
+
+def test_a_job_finds_the_buckets(w):
+    s3 = s3_client(storage_options(w.config.host))
+    bucket = new_bucket(s3)
+    s3.put_object(Bucket=bucket, Key="in/a.txt", Body=b"uploaded")
+    source = f"""
+        import sys
+        spark.read.text("s3://{bucket}/in").write.format("delta").save("s3://{bucket}/table")
+        assert [file.path for file in dbutils.fs.ls("s3://{bucket}/in/")] == ["s3://{bucket}/in/a.txt"]
+        dbutils.fs.cp("s3://{bucket}/in/a.txt", "s3://{bucket}/out/copy")
+        sys.path.append({str(Path(boto3.__file__).parents[1])!r})
+        import boto3, deltalake
+        [row] = deltalake.DeltaTable("s3://{bucket}/table").to_pyarrow_table().to_pylist()
+        boto3.client("s3").put_object(Bucket="{bucket}", Key="out/row", Body=row["value"].encode())
+        """
+    run(w, **notebook(w, source))
+    for key in ("out/copy", "out/row"):
+        assert s3.get_object(Bucket=bucket, Key=key)["Body"].read() == b"uploaded"
