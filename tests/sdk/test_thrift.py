@@ -157,6 +157,15 @@ def test_fetch_goes_on_back_and_again(driver):
     assert "was closed" in driver.fetch(handle, maxRows=1).status.errorMessage
 
 
+def test_the_connector_notices_a_page_that_never_reached_it(server, driver):
+    with open_session(server.url) as connection:
+        cursor = connection.cursor(arraysize=2).execute("SELECT id FROM range(8)")
+        lost = driver.fetch(cursor.active_command_id.to_thrift_handle(), maxRows=2)
+        assert lost.results.startRowOffset == 2
+        with pytest.raises(DatabaseError, match="must have been skipped"):
+            cursor.fetchall()
+
+
 @pytest.mark.parametrize(("max_rows", "max_bytes"), [(7001, None), (10**9, 1_000_000), (10**9, None)])
 def test_pages_of_many_chunks_keep_within_their_limits(driver, max_rows, max_bytes):
     text = "SELECT id, repeat('x', 200) FROM range(50000) ORDER BY id"

@@ -20,6 +20,18 @@ type bookmark struct {
 	// The batch that begins at BatchRow, which is not after Next, lies BatchOffset bytes into its chunk.
 	// That saves the next page from reading the chunk from its start.
 	BatchRow, BatchOffset int64
+	// Earlier is the first row of the page that this one followed, or 0.
+	Earlier int64
+	// Fetches tells apart two fetches of the same rows, so that one is never taken back for the other.
+	Fetches int64
+}
+
+// after completes the bookmark of a page that was fetched from last.
+func (b bookmark) after(last bookmark) bookmark {
+	if b.Fetches = last.Fetches + 1; b.First == last.Next {
+		b.Earlier = last.First
+	}
+	return b
 }
 
 func (b bookmark) String() string {
@@ -66,10 +78,15 @@ func (x *exchange) fetchResults(ctx context.Context, request *tcli.TFetchResults
 	if err != nil {
 		return nil, err
 	}
-	x.undo = func(ctx context.Context) {
-		_ = found.swapBookmark(ctx, reached.String(), before) // It fails only if another fetch has come since.
+	// Only a swap that is known to have happened may be taken back, so the driver's leaving does not cut it short.
+	moved := reached.after(last).String()
+	if err := found.swapBookmark(context.WithoutCancel(ctx), before, moved); err != nil {
+		return nil, err
 	}
-	return response, found.swapBookmark(ctx, before, reached.String())
+	x.undo = func(ctx context.Context) {
+		_ = found.swapBookmark(ctx, moved, before) // It fails only if another fetch has come since.
+	}
+	return response, nil
 }
 
 func firstRow(request *tcli.TFetchResultsReq, last bookmark, size pageSize) (int64, error) {
@@ -79,7 +96,8 @@ func firstRow(request *tcli.TFetchResultsReq, last bookmark, size pageSize) (int
 	case orientation == tcli.TFetchOrientation_FETCH_FIRST:
 		return 0, nil
 	case orientation == tcli.TFetchOrientation_FETCH_PRIOR:
-		return max(last.First-size.rows, 0), nil
+		// The Go driver steps back for a page that it has missed. It must get that page, even if its bytes cut it short.
+		return max(last.First-size.rows, last.Earlier), nil
 	case request.IsSetStartRowOffset() && (orientation == tcli.TFetchOrientation_FETCH_NEXT || orientation == tcli.TFetchOrientation_FETCH_ABSOLUTE):
 		return request.GetStartRowOffset(), nil
 	case orientation == tcli.TFetchOrientation_FETCH_NEXT:

@@ -19,3 +19,21 @@ func TestOfTwoFetchesFromOnePlaceOnlyOneMovesTheBookmark(t *testing.T) {
 		}
 	})
 }
+
+func TestADriverThatLeavesHalfwayLeavesNothingBehind(t *testing.T) {
+	withServer(t, func(t *testing.T, f *fixture) {
+		session := f.openSession()
+		unread := f.submit(&warehousev1.ExecuteRequest{Text: "large", SessionId: session})
+		if _, err := f.SwapBookmark(t.Context(), &warehousev1.SwapBookmarkRequest{Id: unread.GetId(), Bookmark: "halfway"}); err != nil {
+			t.Fatal(err)
+		}
+		f.expect(unread, "SUCCEEDED")
+		f.expectFiles(1)
+		time.Sleep(max(sessionIdleLimit, resultLifetime) + 2*expiryInterval)
+		f.expect(unread, "CLOSED")
+		f.expectFiles(0)
+		if _, err := f.GetSession(t.Context(), &warehousev1.GetSessionRequest{Id: session}); fault.From(err).Reason != warehousev1.ReasonSessionNotFound {
+			t.Errorf("the abandoned session gave %v", err)
+		}
+	})
+}
