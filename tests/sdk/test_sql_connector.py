@@ -104,6 +104,24 @@ def test_a_cluster_starts_and_gives_its_version_and_configuration(server, w, cur
         cursor.execute(f"SET {key}")
 
 
+def test_a_clusters_configuration_is_obeyed_harmless_or_refused(server, w):
+    def current_catalog(conf, **options):
+        cluster = w.clusters.create("16.4.x-scala2.12", node_type_id="m5d.large", num_workers=0, spark_conf=conf)
+        try:
+            with open_session(server.url, f"/sql/protocolv1/o/0/{cluster.cluster_id}", **options) as connection:
+                return rows(connection.cursor(), "SELECT current_catalog()")[0][0]
+        finally:
+            w.clusters.permanent_delete(cluster.cluster_id)
+
+    other = w.catalogs.create(f"test_{uuid.uuid4().hex[:12]}").name
+    conf = {"spark.databricks.sql.initial.catalog.name": other, "spark.sql.shuffle.partitions": "8", "team": "sales"}
+    assert [current_catalog(conf, catalog=None), current_catalog(conf, catalog="main")] == [other, "main"]
+    w.catalogs.delete(other, force=True)
+    for key in ("spark.sql.caseSensitive", "spark.databricks.delta.schema.autoMerge.enabled"):
+        with pytest.raises(DatabaseError, match=f"NOT_IMPLEMENTED.*{key}"):
+            current_catalog({key: "true"})
+
+
 @pytest.mark.parametrize(
     ("value", "kind", "text"),
     [

@@ -87,11 +87,9 @@ func (x *exchange) place(ctx context.Context, opening *warehousev1.OpenSessionRe
 		replica, opening.Epoch, err = x.replicas.Pick(ctx, x.warehouseID)
 		return replica, err
 	}
-	settings, err := x.clusterSettings(ctx)
-	if err != nil {
+	if err := x.joinCluster(ctx, opening); err != nil {
 		return nil, err
 	}
-	opening.Settings = overlaid(settings, opening.GetSettings())
 	replica, opening.Epoch, err = x.replicas.For(ctx, x.clusterID)
 	return replica, err
 }
