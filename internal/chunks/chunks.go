@@ -37,11 +37,34 @@ type Source struct {
 	Statement *warehousev1.Statement
 	// AsStored is as in ReadChunkRequest.
 	AsStored bool
+	// Joined makes all the rows one chunk. It does not go with AsStored.
+	Joined bool
 }
 
 // Append appends a chunk, which is a whole Arrow IPC stream.
 func (s Source) Append(ctx context.Context, out []byte, index int) ([]byte, error) {
+	if s.Joined {
+		return s.appendAll(ctx, out)
+	}
 	return s.AppendPart(ctx, out, index, Part{})
+}
+
+// appendAll leaves out the end of each stream and the schema of the next.
+func (s Source) appendAll(ctx context.Context, out []byte) (_ []byte, err error) {
+	for index := range s.Statement.GetResult().GetChunks() {
+		start := len(out)
+		if out, err = s.AppendPart(ctx, out, index, Part{}); err != nil {
+			return out, err
+		}
+		schema, err := FirstMessage(out[start:])
+		if err != nil {
+			return out, err
+		}
+		if index > 0 {
+			out = slices.Delete(out, start-prefixBytes, start+len(schema.Bytes))
+		}
+	}
+	return out, nil
 }
 
 // Part is some of a chunk's messages, as in ReadChunkRequest. It may turn out to be more of them.

@@ -43,6 +43,12 @@ def test_a_result_of_several_chunks(connect, mode):
     assert table["id"].to_pylist() == list(range(1200000))
 
 
+def test_an_inline_result_of_several_chunks_comes_whole(connect):
+    with connect("rest-json") as connection, connection.cursor() as cursor:
+        found = values(cursor.execute("SELECT id, repeat(string(id % 10), 10000) FROM range(1000) ORDER BY id"))
+    assert found == [(n, str(n % 10) * 10000) for n in range(1000)]
+
+
 def test_closing_and_cancelling(connect, w):
     def state(statement):
         return w.statement_execution.get_statement(statement).status.state.value

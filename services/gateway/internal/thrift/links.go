@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -24,14 +23,12 @@ const (
 	mostLinks = 256
 	// linkLifetime is that of a result, with which its links end.
 	linkLifetime = time.Hour
-	// pythonAgent begins the User-Agent of Python's connector.
-	pythonAgent = "PyDatabricksSqlConnector/"
 )
 
 // linkOrigin is where a driver can download chunks, which Databricks calls cloud fetch. It is empty if rows must go inline.
 // Only Python's connector gets links: it downloads with the TLS settings of its connection.
 func (x *exchange) linkOrigin(request *tcli.TExecuteStatementReq) string {
-	if request.GetCanDownloadResult_() && strings.HasPrefix(x.request.UserAgent(), pythonAgent) {
+	if request.GetCanDownloadResult_() && rest.FromPythonConnector(x.request) {
 		return rest.Origin(x.request)
 	}
 	return ""

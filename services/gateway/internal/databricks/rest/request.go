@@ -136,5 +136,10 @@ func Scheme(request *http.Request) string {
 	return "http"
 }
 
+// FromPythonConnector reports whether the client is Databricks' SQL connector for Python.
+func FromPythonConnector(request *http.Request) bool {
+	return strings.HasPrefix(request.UserAgent(), "PyDatabricksSqlConnector/")
+}
+
 // Origin gives the scheme and host by which the client came, for the links in a reply.
 func Origin(request *http.Request) string { return Scheme(request) + "://" + request.Host }

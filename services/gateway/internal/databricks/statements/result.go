@@ -16,6 +16,7 @@ import (
 	"tarn/internal/replicas"
 	"tarn/internal/sql/types"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
+	"tarn/services/gateway/internal/databricks/rest"
 	"tarn/services/gateway/internal/databricks/statements/cells"
 )
 
@@ -34,6 +35,8 @@ type result struct {
 	// allLinks puts the links of the later chunks in a reply too. Given them one at a time,
 	// Node's driver sometimes ends before the last chunk, and reports no error.
 	allLinks bool
+	// joined presents all chunks as one, since Python's connector reads only the first of an inline result, and reports no error.
+	joined bool
 }
 
 func newResult(request *http.Request, replica replicas.Client, statement *warehousev1.Statement) (*result, error) {
@@ -45,6 +48,9 @@ func newResult(request *http.Request, replica replicas.Client, statement *wareho
 		r.disposition, r.allLinks = externalLinks, r.format == arrowStream
 	} else if r.disposition == eitherWay && r.format == jsonArray {
 		r.disposition = inline
+	}
+	if r.joined = r.disposition == inline && len(r.chunks) > 1 && rest.FromPythonConnector(request); r.joined {
+		r.chunks = []*warehousev1.Chunk{{RowCount: statement.GetResult().GetRowCount()}}
 	}
 	return r, json.Unmarshal([]byte(statement.GetResult().GetColumnsJson()), &r.columns)
 }
@@ -118,7 +124,7 @@ func (r *result) writeRows(w io.Writer, index int) error {
 }
 
 func (r *result) source() chunks.Source {
-	return chunks.Source{Replica: r.replica, Statement: r.statement}
+	return chunks.Source{Replica: r.replica, Statement: r.statement, Joined: r.joined}
 }
 
 // size is the number of bytes that writeRows writes.
