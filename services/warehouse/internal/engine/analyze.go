@@ -3,9 +3,10 @@ package engine
 import (
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
+	"tarn/internal/sql/types"
 )
 
-// analyze only checks its names: the statistics that plan a query are in the log, and every write keeps them.
+// analyze only checks its names and types: the statistics that plan a query are in the log, and every write keeps them.
 func (r *run) analyze(statement *syntax.Analyze) error {
 	if statement.Table == nil {
 		return r.requireSchema(statement.Schema)
@@ -14,13 +15,14 @@ func (r *run) analyze(statement *syntax.Analyze) error {
 	if err != nil {
 		return err
 	}
-	var names []string
-	for _, field := range t.fields() {
-		names = append(names, field.Name)
-	}
+	fields := t.fields()
 	for _, column := range statement.Columns {
-		if indexOfName(names, column.Name) < 0 {
-			return sqlerr.Locate(unresolvedColumn([]string{column.Name}, names), column.Pos())
+		switch at := indexOfField(fields, column.Name); {
+		case at < 0:
+			return sqlerr.Locate(unresolvedColumn([]string{column.Name}, fieldNames(fields)), column.Pos())
+		case fields[at].Type.IsNested() || fields[at].Type.Kind == types.KindVariant:
+			return sqlerr.At(column.Pos(), sqlerr.UnsupportedFeature.Sub("ANALYZE_UNSUPPORTED_COLUMN_TYPE"),
+				"ANALYZE TABLE does not support the type %s of the column %s.", fields[at].Type, types.Quote(column.Name))
 		}
 	}
 	return nil
