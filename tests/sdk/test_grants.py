@@ -18,6 +18,7 @@ def test_a_principal_is_any_text(sql, schema):
     assert sql(f"SHOW GRANTS ON SCHEMA {schema}") == [["it's `all`; 100%", "USE SCHEMA", "SCHEMA", schema]]
 
 
+@pytest.mark.lake
 def test_grants_outlast_a_restart_and_read_only_keeps_them(tmp_path):
     def sql_of(server):
         client = connect(server.url)

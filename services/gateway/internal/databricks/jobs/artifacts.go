@@ -10,6 +10,7 @@ import (
 	"tarn/internal/fault"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
 	"tarn/services/gateway/internal/databricks/messages"
+	"tarn/services/gateway/internal/databricks/rest"
 )
 
 const artifactsRoute = "/_tarn/runs/%v/dbt-output.tar.gz"
@@ -22,7 +23,7 @@ func describeOutput(c *gin.Context, reply *schedulerv1.GetRunOutputResponse, run
 	}
 	output := messages.Write(reply)
 	if hasArtifacts {
-		output["dbt_output"] = object{"artifacts_link": origin(c) + fmt.Sprintf(artifactsRoute, runID)}
+		output["dbt_output"] = object{"artifacts_link": rest.Origin(c.Request) + fmt.Sprintf(artifactsRoute, runID)}
 	}
 	return output
 }

@@ -12,6 +12,7 @@ import (
 	"tarn/internal/identity"
 	schedulerv1 "tarn/proto/tarn/scheduler/v1"
 	"tarn/services/gateway/internal/databricks/messages"
+	"tarn/services/gateway/internal/databricks/rest"
 )
 
 const (
@@ -170,16 +171,8 @@ func onlyTask(run *schedulerv1.Run) (only *schedulerv1.Task) {
 	return only
 }
 
-// origin is the address at which the client reached Tarn.
-func origin(c *gin.Context) string {
-	if c.Request.TLS != nil {
-		return "https://" + c.Request.Host
-	}
-	return "http://" + c.Request.Host
-}
-
 func runPageURL(c *gin.Context, jobID, runID int64) string {
-	return fmt.Sprintf("%s/jobs/%d/runs/%d?o=%s", origin(c), jobID, runID, identity.WorkspaceID)
+	return fmt.Sprintf("%s/jobs/%d/runs/%d?o=%s", rest.Origin(c.Request), jobID, runID, identity.WorkspaceID)
 }
 
 // showRunPage leads from a run_page_url to the run's page in the web workspace.
