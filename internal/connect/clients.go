@@ -19,6 +19,10 @@ const noProbes = "export SNOWFLAKE_DISABLE_PLATFORM_DETECTION=true"
 // noMetadata does the same for AWS's libraries.
 const noMetadata = "export AWS_EC2_METADATA_DISABLED=true"
 
+// forDbt stops dbt's usage statistics, and makes it trust the server's own authority.
+const forDbt = `{{if .Authority}}curl -fsS '{{.PlainURL}}/_tarn/ca.pem' -o tarn-ca.pem && {{end}}export DO_NOT_TRACK=1` +
+	`{{if .Authority}} REQUESTS_CA_BUNDLE="$PWD/tarn-ca.pem" SSL_CERT_FILE="$PWD/tarn-ca.pem"{{end}}`
+
 // clients is in the order of the listing. To add one, write a row here and snippets/ID.txt, give it a test that
 // uses its output, and run this package's tests with -update to rewrite docs/connect.md.
 var clients = []Snippet{
@@ -78,8 +82,9 @@ var clients = []Snippet{
 	},
 	{
 		ID: "dbt", Group: forTools, Title: "dbt-databricks", Language: "yaml", File: "profiles.yml", Install: "pip install dbt-databricks",
-		Summary: "Choose the profile with dbt build --profile tarn. With an http address, dbt first spends two seconds on looking up a host named http. " +
-			"With an https address and Tarn's certificate trusted, it does not.",
+		Environment: forDbt,
+		Summary: "Choose the profile with dbt build --profile tarn. The host has no scheme, or dbt would look up a host named http, so dbt must trust " +
+			"Tarn's certificate. That takes the place of the system's authorities, so run dbt deps before.",
 	},
 	{
 		ID: "airflow", Group: forTools, Title: "Airflow", Language: "shell", Install: "pip install apache-airflow-providers-databricks",

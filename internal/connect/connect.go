@@ -4,6 +4,7 @@ package connect
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -37,7 +38,7 @@ type Snippet struct {
 	Summary string `json:"summary"`
 	// Install is the command that gets the client, if it needs one.
 	Install string `json:"install,omitempty"`
-	// Environment is a line for the shell that starts the client, for what the code has no place for.
+	// Environment is a line for the shell that starts the client, for what the code has no place for. It is filled in as the code is.
 	Environment string `json:"environment,omitempty"`
 	// Language is python, shell, ini, json, yaml or text.
 	Language string `json:"language"`
@@ -108,11 +109,9 @@ func Snippets(target Target) ([]Snippet, error) {
 	}
 	snippets := make([]Snippet, len(all))
 	for i, snippet := range all {
-		var code strings.Builder
-		if err := templates.ExecuteTemplate(&code, snippet.ID+".txt", filled); err != nil {
+		if err := snippet.fill(filled); err != nil {
 			return nil, err
 		}
-		snippet.Code = code.String()
 		switch {
 		case target.WarehouseID == "" && strings.Contains(snippet.Code, anyWarehouse):
 			snippet.Note = "There is no SQL warehouse. Create one, and its id appears here."
@@ -124,6 +123,17 @@ func Snippets(target Target) ([]Snippet, error) {
 		snippets[i] = snippet
 	}
 	return snippets, nil
+}
+
+func (s *Snippet) fill(with values) error {
+	line, err := template.New("").Parse(s.Environment)
+	if err != nil {
+		return err
+	}
+	var code, environment strings.Builder
+	err = errors.Join(templates.ExecuteTemplate(&code, s.ID+".txt", with), line.Execute(&environment, with))
+	s.Code, s.Environment = code.String(), environment.String()
+	return err
 }
 
 func valuesOf(target Target) (values, error) {

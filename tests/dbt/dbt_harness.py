@@ -21,10 +21,7 @@ def isolate_dbt():
 
 
 def databricks_target(server):
-    """Gives a profile's target, and the variables that make dbt trust the server's certificate.
-
-    It takes TLS, because with an http address dbt looks up a host named "http".
-    """
+    """Gives a profile's target, and the variables that make dbt trust the server's certificate."""
     authority = str(server.data_dir / "gateway" / "ca.pem")
     flags = ("--ca-cert", authority, "--catalog", CATALOG, "--schema", SCHEMA)
     profiles = yaml.safe_load(settings(server.url.replace("http:", "https:"), "dbt", *flags))
