@@ -72,6 +72,7 @@ def test_a_project_follows_its_source(databricks_project, sql, flags):
     check_refreshed(sql)
     check_constraints(sql)
     check_settings(sql)
+    check_refused_schema_change(project, sql)
     if not flags:  # These commands send the same either way.
         check_docs(project)
         check_freshness()
@@ -93,6 +94,15 @@ def check_schema_changes(sql):
     assert rows("evolved") == [["1", TEA, None], NEW_2, NEW_3, NEW_4]
     assert rows("grown") == [["1", TEA, None], NEW_2, NEW_3, ["4", None, "2.00"]]
     assert rows("synced") == [["1", None], ["2", "5.75"], ["3", "7.00"], ["4", "2.00"]]
+
+
+def check_refused_schema_change(project, sql):
+    model = project / "models" / "schema_change" / "ignoring.sql"
+    model.write_text(model.read_text().replace("'ignore'", "'fail'"))
+    before = sql("SELECT * FROM ignoring ORDER BY id")
+    (result,) = dbt("run", "--select", "ignoring", *SECOND).result
+    assert result.status == "error" and "out of sync" in result.message and "amount" in result.message
+    assert sql("SELECT * FROM ignoring ORDER BY id") == before
 
 
 def check_snapshots(sql):
