@@ -307,3 +307,25 @@ def test_spark_and_the_warehouse_append_at_once_and_lose_no_row(spark, sql):
     expected = [(writer, n) for writer in ("spark", "sql") for n in range(commits)]
     assert rows(spark.table("t")) == expected
     assert sql("SELECT * FROM t ORDER BY writer, n") == [[writer, str(n)] for writer, n in expected]
+
+
+def test_spark_reads_a_materialized_view_and_cannot_change_it(spark, sql):
+    sql("CREATE TABLE t AS SELECT 1 AS n")
+    sql("CREATE MATERIALIZED VIEW m AS SELECT n FROM t")
+    sql("CREATE STREAMING TABLE s AS SELECT n FROM STREAM t")
+    assert [row.tableName for row in spark.sql("SHOW TABLES").sort("tableName").collect()] == ["m", "s", "t"]
+    assert rows(spark.sql("SHOW VIEWS")) == []
+    merge = "MERGE INTO m USING t ON m.n = t.n WHEN MATCHED THEN DELETE"
+    for text in ("INSERT INTO m VALUES (2)", "UPDATE m SET n = 2", "DELETE FROM m", merge):
+        with fails("EXPECT_TABLE_NOT_VIEW"):
+            spark.sql(text)
+    for name in ("m", "s"):
+        with fails("cannot alter or replace"):
+            spark.sql(f"ALTER TABLE {name} ADD COLUMN other INT")
+        with fails("cannot alter or replace"):
+            spark.sql(f"CREATE OR REPLACE TABLE {name} AS SELECT 2 AS n")
+    for mode in ("append", "overwrite"):
+        with fails("EXPECT_TABLE_NOT_VIEW"):
+            spark.sql("SELECT 2 AS n").write.mode(mode).saveAsTable("m")
+    spark.sql("INSERT INTO s VALUES (2)")
+    assert (rows(spark.table("m")), rows(spark.table("s"))) == ([(1,)], [(1,), (2,)])

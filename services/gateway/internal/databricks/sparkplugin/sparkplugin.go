@@ -4,6 +4,8 @@
 package sparkplugin
 
 import (
+	"strings"
+
 	"github.com/gin-gonic/gin"
 
 	metastorev1 "tarn/proto/tarn/metastore/v1"
@@ -64,6 +66,7 @@ func (a api) getTable(c *gin.Context) (any, error) {
 	description := gin.H{
 		"location":   table.GetLocation(),
 		"external":   table.GetKind() == metastorev1.TableKind_TABLE_KIND_EXTERNAL,
+		"kind":       strings.TrimPrefix(table.GetKind().String(), "TABLE_KIND_"),
 		"owner":      table.GetRecord().GetOwner(),
 		"created_at": table.GetRecord().GetCreatedAtMs(),
 	}

@@ -23,6 +23,7 @@ import org.apache.spark.sql.connector.catalog.TableCatalogCapability;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.catalog.TableSummary;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.catalog.View;
 import org.apache.spark.sql.delta.catalog.DeltaCatalog;
 import org.apache.spark.sql.delta.catalog.DeltaTableV2;
@@ -34,6 +35,8 @@ import scala.collection.immutable.Map.Map1;
  */
 public final class Catalog extends Schemas implements StagingTableCatalog, RelationCatalog {
   private static final String TABLE = Gateway.OWN + "/table";
+  private static final String MATERIALIZED_VIEW = "MATERIALIZED_VIEW";
+  private static final String STREAMING_TABLE = "STREAMING_TABLE";
 
   /** Spark calls this by reflection. */
   public Catalog() {}
@@ -45,21 +48,21 @@ public final class Catalog extends Schemas implements StagingTableCatalog, Relat
 
   @Override
   public Identifier[] listTables(String[] namespace) throws NoSuchNamespaceException {
-    return list("tables", namespace, entry -> !entry.has("view_definition"));
+    return list("tables", namespace, entry -> !isView(entry));
   }
 
   /** Spark's own version of this would read the log of every table. */
   @Override
   public TableSummary[] listTableSummaries(String[] namespace) throws NoSuchNamespaceException {
     return entries("tables", namespace)
-        .filter(entry -> !entry.has("view_definition"))
+        .filter(entry -> !isView(entry))
         .map(entry -> TableSummary.of(identifier(namespace, entry), entry.path("table_type").asText()))
         .toArray(TableSummary[]::new);
   }
 
   @Override
   public Identifier[] listViews(String[] namespace) throws NoSuchNamespaceException {
-    return list("tables", namespace, entry -> entry.has("view_definition"));
+    return list("tables", namespace, Catalog::isView);
   }
 
   @Override
@@ -75,6 +78,20 @@ public final class Catalog extends Schemas implements StagingTableCatalog, Relat
     JsonNode found = find(table).orElseThrow(() -> new NoSuchTableException(table));
     if (found.has("view")) {
       return Relations.view(found);
+    }
+    return delta().loadCatalogTable(table, Relations.table(name(), table, found));
+  }
+
+  /** Spark loads a table in this way to change its rows. */
+  @Override
+  public Table loadTable(Identifier table, Set<TableWritePrivilege> privileges) throws NoSuchTableException {
+    if (isPath(table)) {
+      return loadTable(table);
+    }
+    JsonNode found = require(table);
+    if (isKind(found, MATERIALIZED_VIEW)) {
+      throw new IllegalArgumentException(
+          "[EXPECT_TABLE_NOT_VIEW] Only a refresh writes the materialized view " + fullName(table) + ".");
     }
     return delta().loadCatalogTable(table, Relations.table(name(), table, found));
   }
@@ -141,7 +158,7 @@ public final class Catalog extends Schemas implements StagingTableCatalog, Relat
         throw new NotImplemented("ALTER TABLE SET LOCATION");
       }
     }
-    delta().alterTable(asPath(require(table).path("location").asText()), changes);
+    delta().alterTable(asPath(folderToRedefine(table, require(table))), changes);
     return loadTable(table);
   }
 
@@ -258,13 +275,33 @@ public final class Catalog extends Schemas implements StagingTableCatalog, Relat
       throw new IllegalArgumentException(
           "[EXPECT_TABLE_NOT_VIEW] A table cannot replace the view " + fullName(table) + ".");
     }
-    String folder = found.path("location").asText();
+    String folder = folderToRedefine(table, found);
     String given = info.properties().get(TableCatalog.PROP_LOCATION);
     if (given != null && !Lake.isSame(given, folder)) {
       throw new IllegalArgumentException(
           "[DELTA_TABLE_LOCATION_MISMATCH] The table " + fullName(table) + " does not lie at " + given + ".");
     }
     return asPath(folder);
+  }
+
+  /** The log of a materialized view or streaming table holds its query, which Spark would lose or contradict. */
+  private String folderToRedefine(Identifier table, JsonNode found) {
+    if (isKind(found, MATERIALIZED_VIEW) || isKind(found, STREAMING_TABLE)) {
+      throw new IllegalArgumentException(
+          "[UNSUPPORTED_FEATURE.TABLE_OPERATION] A query defines "
+              + fullName(table)
+              + ", so Spark cannot alter or replace it.");
+    }
+    return found.path("location").asText();
+  }
+
+  private static boolean isKind(JsonNode found, String kind) {
+    return found.path("kind").asText().equals(kind);
+  }
+
+  /** To Spark a materialized view is a table, though Unity Catalog gives it a view's definition. */
+  private static boolean isView(JsonNode entry) {
+    return entry.path("table_type").asText().equals("VIEW");
   }
 
   private Table loadAsOf(Identifier table, String option, String value) throws NoSuchTableException {
