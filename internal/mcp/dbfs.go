@@ -68,6 +68,11 @@ func (c *call) readFile(path string, start, length int) (object, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.pageOfData(path, reply)
+}
+
+// pageOfData shows the base64 of a reply that was asked for pageBytes, which is more than fits.
+func (c *call) pageOfData(path string, reply object) (object, error) {
 	content, err := base64.StdEncoding.DecodeString(textOf(reply["data"]))
 	if err != nil {
 		return nil, err

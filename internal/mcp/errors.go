@@ -75,8 +75,10 @@ func (t tool) advice(err error) string {
 		return "Call list_catalogs to see what exists, or create_catalog."
 	case refused.mentions("SCHEMA_DOES_NOT", "SCHEMA_NOT_FOUND", "TABLE_DOES_NOT", "TABLE_OR_VIEW_NOT_FOUND"):
 		return "Call describe_catalog_tree to see what exists. A table's full name is catalog.schema.table."
-	case refused.mentions("ALREADY_EXISTS"):
+	case refused.mentions("ALREADY_EXISTS", "AlreadyOwned"):
 		return "Use the one that exists, delete it first, or choose another name."
+	case refused.mentions("BucketNotEmpty"):
+		return "Delete its objects first, or pass force."
 	case refused.mentions("NOT_EMPTY", "IO_ERROR"):
 		return "If it is not empty, delete what it holds first, or pass recursive where the tool has it."
 	case refused.mentions("PARSE_"):

@@ -47,7 +47,7 @@ type server struct {
 func allTools() []tool {
 	return slices.Concat(
 		catalogTools(), tableTools(), sqlTools(), fixtureTools(), insightTools(), warehouseTools(), jobTools(),
-		clusterTools(), workspaceTools(), fileTools(), dbfsTools(), secretTools(), adminTools(),
+		clusterTools(), workspaceTools(), fileTools(), dbfsTools(), bucketTools(), secretTools(), adminTools(),
 		[]tool{scriptTool(), profileTool(), compareTool(), readMoreTool()},
 	)
 }

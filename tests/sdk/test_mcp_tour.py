@@ -13,7 +13,7 @@ ORDERS = "shop.sales.orders"
 @pytest.mark.parametrize("transport", [over_http, over_stdio])
 def test_everything_that_is_listed(tmp_path, transport):
     with running(tmp_path, "--spark-home", str(tmp_path / "none")) as server, transport(server.url) as a:
-        for area in (catalog, statements, insight, lineage, files, workspace, secrets, warehouses, clusters):
+        for area in (catalog, statements, insight, lineage, files, buckets, workspace, secrets, warehouses, clusters):
             area(a)
         run = jobs(a, server.url)
         resources(a, run)
@@ -118,6 +118,30 @@ def files(a):
     assert "recursive" in a.refused("dbfs_delete", path="/logs")
     a.dbfs_delete(path="/logs", recursive=True)
     assert "/logs" not in each(a.dbfs_list()["files"], "path")
+
+
+def buckets(a):
+    assert a.create_bucket(name="landing") == {"name": "landing"}
+    assert "choose another name" in a.refused("create_bucket", name="landing")
+    assert "InvalidBucketName" in a.refused("create_bucket", name="No Good")
+    assert "landing" in each(a.list_buckets()["buckets"])
+    odd, long = {"bucket": "landing", "key": "in/50%2F #1? é+&.csv"}, {"bucket": "landing", "key": "long.txt"}
+    assert a.put_object(content="n\n1\n", **odd)["size"] == 4
+    assert "already exists" in a.refused("put_object", content="", overwrite=False, **odd)
+    assert a.get_object(**odd)["content"] == "n\n1\n"
+    assert a.rows("SELECT n FROM read_files('s3://landing/in/', format => 'csv')") == [[1]]
+    a.put_object(content="€" * 30_000, **long)
+    assert "".join(each(a.pages("get_object", **long), "content")) == "€" * 30_000
+    assert each(a.list_objects(bucket="landing")["objects"], "key") == ["in/", "long.txt"]
+    assert each(a.list_objects(bucket="landing", prefix="i", recursive=True)["objects"], "key") == [odd["key"]]
+    assert "is a folder" in a.refused("get_object", bucket="landing", key="in")
+    assert "NoSuchKey" in a.refused("get_object", bucket="landing", key="i")
+    a.refused("put_object", bucket="landing", key="../out", content="")
+    assert "needs recursive" in a.refused("delete_object", bucket="landing", key="in")
+    assert a.delete_object(bucket="landing", key="in", recursive=True) == {"deleted": 1}
+    assert "pass force" in a.refused("delete_bucket", bucket="landing")
+    a.delete_bucket(bucket="landing", force=True)
+    assert "NoSuchBucket" in a.refused("list_objects", bucket="landing")
 
 
 def workspace(a):
