@@ -39,7 +39,7 @@ test-go:
 test-process: build
 	go -C tests/process test -vet=off -count=1 ./...
 
-test-sdk: build $(VENV)/requirements.done
+test-sdk: build $(VENV)/requirements.done $(TOOLS)/mc $(TOOLS)/rclone
 	$(VENV)/bin/python -m pytest -q $(ARGS)
 
 test-web: build web/dist/app/index.html
@@ -105,7 +105,7 @@ test-dbt: build $(DBT_VENV)/requirements.done
 test-dbt-adapter: build $(DBT_VENV)/requirements.done
 	$(DBT_VENV)/bin/python -m pytest -q -p dbt.tests.fixtures.project tests/dbt/adapter $(ARGS)
 
-test-compose: build $(VENV)/requirements.done
+test-compose: build $(VENV)/requirements.done $(TOOLS)/mc $(TOOLS)/rclone
 	scripts/with-docker.sh scripts/test-compose.sh
 
 bench:

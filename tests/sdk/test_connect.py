@@ -5,11 +5,14 @@ import os
 import shlex
 import subprocess
 import sys
+import uuid
 from contextlib import contextmanager
 
+import polars
 import pytest
 import requests
 from harness import BINARY, free_port, settings
+from s3_admin import QUIET, TOOLS, boto
 
 # Finds the server and the warehouse as a user's code would: from the environment or a profile.
 UNCONFIGURED = """
@@ -150,6 +153,32 @@ def test_snowflake_python(snippets, shell):
 
 def test_snowflake_api(snippets, shell):
     assert json.loads(shell(snippets["snowflake-api"]))["data"] == [["42"]]
+
+
+@pytest.fixture(scope="module")
+def bucket(server):
+    name = f"connect-{uuid.uuid4().hex}"
+    boto(server.url, ("any", "anysecret")).create_bucket(Bucket=name)
+    yield name
+    assert requests.delete(f"{server.url}/_tarn/buckets/{name}?force=true", timeout=90).ok
+
+
+def test_s3_clients_list_the_buckets(snippets, shell, bucket, tmp_path):
+    (tmp_path / "rclone.conf").write_text(snippets["rclone"])
+    for script in (
+        snippets["aws"] + python("import boto3; print(boto3.client('s3').list_buckets())"),
+        python(snippets["boto3"]),
+        python(snippets["pyarrow"]),
+        snippets["mc"] + "mc ls tarn",
+        "rclone --config rclone.conf lsd tarn:",
+    ):
+        assert bucket in shell(script, PATH=f"{TOOLS}:{os.environ['PATH']}", MC_CONFIG_DIR=str(tmp_path), **QUIET)
+
+
+def test_storage_options(snippets, bucket):
+    options = {"storage_options": json.loads(snippets["storage-options"])}
+    polars.DataFrame({"n": [42]}).write_delta(f"s3://{bucket}/answers", **options)
+    assert polars.read_delta(f"s3://{bucket}/answers", **options).rows() == [(42,)]
 
 
 def test_mcp_over_http(snippets):

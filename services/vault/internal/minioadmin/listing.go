@@ -1,6 +1,7 @@
 package minioadmin
 
 import (
+	"tarn/internal/fault"
 	"tarn/services/vault/internal/s3keys"
 )
 
@@ -39,8 +40,9 @@ func (c *call) listedUsers() (names []string, err error) {
 		}
 		return names, nil
 	}
-	if err := c.allow("ListUsers"); err != nil {
-		return nil, err
+	if c.allow("ListUsers") != nil {
+		// On exactly these words, mc asks again for the caller's own keys.
+		return nil, fault.New(fault.Denied, "AccessDenied", "Access Denied.")
 	}
 	users, err := c.KeysOf("")
 	for _, user := range users {
