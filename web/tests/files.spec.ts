@@ -15,9 +15,13 @@ const places = {
   workspace: "/workspace/Shared",
   volume: "/files/Volumes/main/default/landing",
   DBFS: "/files/dbfs",
+  bucket: "/buckets/landing",
 };
 
-test.beforeEach(({ tarn }) => tarn.sql("CREATE VOLUME main.default.landing COMMENT 'Files as they arrive'"));
+test.beforeEach(async ({ tarn }) => {
+  await tarn.sql("CREATE VOLUME main.default.landing COMMENT 'Files as they arrive'");
+  await tarn.api("POST", "/_tarn/buckets", { name: "landing" });
+});
 
 async function upload(page: Page, files: Record<string, string | Buffer>): Promise<void> {
   const chooser = page.waitForEvent("filechooser");
@@ -93,6 +97,38 @@ for (const [place, address] of Object.entries(places)) {
     await expect(page.getByText("This folder is empty")).toBeVisible();
   });
 }
+
+test("buckets are made, filled, browsed and deleted", async ({ page, tarn, expectedErrors }) => {
+  expectedErrors.push(/status of (400|409)/);
+  await page.goto("/buckets");
+  await press(page, "Delete landing");
+  await submit(page, "Delete");
+  await expect(page.getByText("No buckets yet")).toBeVisible();
+  await checkView(page, "buckets-none");
+
+  await press(page, "New bucket");
+  await attempt(page, "Create", { Name: markup });
+  await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
+  await submit(page, "Create", { Name: "raw" });
+  await upload(page, { "orders.csv": orders, "ridge.svg": drawing });
+  // What an S3 client uploads appears by itself.
+  await fetch(`${tarn.url}/raw/2026/part-0.json`, { method: "PUT", body: "{}" });
+  await expect(page.getByRole("table").getByRole("link")).toHaveText(["2026", "orders.csv", "ridge.svg"]);
+  await checkView(page, "buckets-objects");
+  await link(page, "ridge.svg").click();
+  await expect(page.getByRole("main").getByRole("img", { name: /ridge/ })).toBeVisible();
+  await expect(page.getByText("s3://raw/ridge.svg")).toBeVisible();
+
+  await link(page, "Buckets").click();
+  await checkView(page, "buckets-list");
+  await press(page, "Delete raw");
+  await attempt(page, "Delete");
+  await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
+  await checkView(page, "buckets-delete");
+  await page.getByRole("checkbox").check();
+  await submit(page, "Delete");
+  await expect(page.getByText("No buckets yet")).toBeVisible();
+});
 
 test("a volume takes uploads, pages its files, and shows none as a page", async ({ page, tarn }) => {
   const api = "/api/2.0/fs/files/Volumes/main/default/landing";

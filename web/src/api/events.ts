@@ -12,6 +12,7 @@ const readingStatements = new Set(["SELECT", "SHOW", "DESCRIBE", "EXPLAIN", "SET
 
 const topicsOfArea: Record<string, Topic[]> = {
   "unity-catalog": ["catalog", "files"],
+  buckets: ["files"],
   clusters: ["compute"],
   libraries: ["compute"],
   warehouses: ["compute"],
@@ -29,6 +30,7 @@ type Fields = Record<string, string | undefined>;
 
 const topicsOfEvent: Record<string, (event: Fields) => readonly Topic[]> = {
   "table.committed": () => ["catalog"],
+  "object.changed": () => ["files"],
   "run.changed": () => ["jobs", "compute"],
   "api.changed": (event) => topicsOfArea[event.area ?? ""] ?? topics,
   // Pages read tables with SQL, so a statement that changed nothing must not refresh them.

@@ -1,5 +1,6 @@
 /** The workspace's pages. Each owns the paths under its own, and is loaded when it is first opened. */
 import {
+  Archive,
   Bookmark,
   Boxes,
   Database,
@@ -48,6 +49,7 @@ export const sections: { title?: string; pages: PageEntry[] }[] = [
       page("catalog", "Catalog", Database, () => import("../catalog/CatalogPage")),
       page("lineage", "Lineage", Waypoints, () => import("../lineage/LineagePage")),
       page("files", "Files", HardDrive, () => import("../files/FilesPage")),
+      page("buckets", "Buckets", Archive, () => import("../buckets/BucketsPage")),
     ],
   },
   {

@@ -1,4 +1,4 @@
-/** What the workspace, volumes and DBFS have in common. */
+/** What the workspace, volumes, DBFS and buckets have in common. */
 
 export interface Entry {
   path: string;

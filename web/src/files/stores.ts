@@ -1,13 +1,15 @@
 /** Finds the store that holds a path, and does what is the same in all of them. */
+import { bucketStore } from "./bucketStore";
 import type { Entry, FileStore } from "./entry";
 import { dbfsStore, volumeStore } from "./lakeStores";
-import { isInWorkspace, nameOf, partsOf } from "./paths";
+import { isInBucket, isInWorkspace, nameOf, partsOf } from "./paths";
 import { workspaceStore } from "./workspaceStore";
 
 const savingMs = 60_000;
 
 export function storeOf(path: string): FileStore {
   if (isInWorkspace(path)) return workspaceStore;
+  if (isInBucket(path)) return bucketStore;
   return partsOf(path)[0] === "Volumes" ? volumeStore : dbfsStore;
 }
 
