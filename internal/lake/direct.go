@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 )
 
 // Lstat is Stat that describes a symbolic link itself, in one system call. It does
@@ -14,6 +15,20 @@ func Lstat(files FS, name Path) (fs.FileInfo, error) {
 		return os.Lstat(disk.real + "/" + string(name))
 	}
 	return files.Stat(name)
+}
+
+// OpenPlain is Open with few system calls, for a file that is no symbolic link. It trusts its caller as Lstat does.
+func OpenPlain(files FS, name Path) (Reader, error) {
+	disk, ok := files.(*Disk)
+	if !ok {
+		return files.Open(name)
+	}
+	// O_NONBLOCK means nothing to an ordinary file, and spares package os the calls that would set it.
+	file, err := os.OpenFile(disk.real+"/"+string(name), os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
 }
 
 // Entries lists a folder in no order, and without a look at each file. It trusts its caller as Lstat does.

@@ -88,6 +88,12 @@ func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
 	return transact(ctx, db.writer, work)
 }
 
+// PrepareRead compiles a query once, for use outside a transaction. It lasts until the DB is closed.
+func (db *DB) PrepareRead(query string) (*sql.Stmt, error) { return db.readers.Prepare(query) }
+
+// PrepareWrite compiles a statement once, for use through Tx.Stmt in a Write. It lasts until the DB is closed.
+func (db *DB) PrepareWrite(statement string) (*sql.Stmt, error) { return db.writer.Prepare(statement) }
+
 // Close closes the file.
 func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }
 

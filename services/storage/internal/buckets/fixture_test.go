@@ -29,7 +29,7 @@ const bucket = "data"
 
 type fixture struct {
 	*Server
-	t     *testing.T
+	t     testing.TB
 	db    *statedb.DB
 	heard *listener
 	stop  func()
@@ -63,7 +63,7 @@ func refused(t *testing.T, err error, reason string) {
 	}
 }
 
-func equal[T comparable](t *testing.T, got, want T) {
+func equal[T comparable](t testing.TB, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("got %.200v, want %.200v", got, want)
@@ -77,7 +77,7 @@ func newDB(t *testing.T) *statedb.DB {
 	return db
 }
 
-func start(t *testing.T, files lake.FS, db *statedb.DB) fixture {
+func start(t testing.TB, files lake.FS, db *statedb.DB) fixture {
 	log, heard := slog.New(slog.DiscardHandler), &listener{}
 	lakeStore, err := store.Open(files, log)
 	must(t, err)
@@ -92,7 +92,7 @@ func start(t *testing.T, files lake.FS, db *statedb.DB) fixture {
 }
 
 // withBucket starts a server on an empty lake, and makes the bucket.
-func withBucket(t *testing.T, files lake.FS, db *statedb.DB) fixture {
+func withBucket(t testing.TB, files lake.FS, db *statedb.DB) fixture {
 	f := start(t, files, db)
 	must(t, errorOf(f.CreateBucket(t.Context(), &storagev1.CreateBucketRequest{Bucket: bucket})))
 	return f

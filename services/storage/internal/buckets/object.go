@@ -72,7 +72,7 @@ func (s *Server) openMarker(name keyspace.Name) (*object, error) {
 }
 
 func (s *Server) openFile(name keyspace.Name) (*object, error) {
-	file, err := s.files.Open(name.Path())
+	file, err := lake.OpenPlain(s.files, name.Path())
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (s *Server) describe(found *object, name keyspace.Name) error {
 	record, err := s.records.Find(found.version)
 	if record == nil && err == nil {
 		record = &ledger.Record{}
-		record.ETag, err = s.workOutETag(found)
+		record.ETag, err = s.workOutETag(found.file, found.version)
 	}
 	if err != nil {
 		return err
@@ -105,15 +105,20 @@ func (s *Server) describe(found *object, name keyspace.Name) error {
 	return nil
 }
 
+// etagOfVersion has the form of a multipart upload's ETag, which no client takes for an MD5.
+func etagOfVersion(version ledger.Version) string {
+	return fmt.Sprintf("%x-1", md5.Sum(fmt.Append(nil, version.Size, version.ModifiedNs)))
+}
+
 // workOutETag is for a file that was not written as an object.
-func (s *Server) workOutETag(found *object) (string, error) {
-	version := found.version
+func (s *Server) workOutETag(file io.ReaderAt, version ledger.Version) (string, error) {
 	if version.Size > largestHashed {
-		return fmt.Sprintf("%x-1", md5.Sum(fmt.Append(nil, version.Size, version.ModifiedNs))), nil
+		return etagOfVersion(version), nil
 	}
 	settled := keyspace.Settled(time.Unix(0, version.ModifiedNs))
 	sum := md5.New()
-	if _, err := io.Copy(sum, io.NewSectionReader(found.file, 0, version.Size)); err != nil {
+	buffer := make([]byte, min(version.Size+1, 64<<10))
+	if _, err := io.CopyBuffer(sum, io.NewSectionReader(file, 0, version.Size), buffer); err != nil {
 		return "", err
 	}
 	etag := hex.EncodeToString(sum.Sum(nil))

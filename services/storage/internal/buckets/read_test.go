@@ -26,7 +26,7 @@ func (f fixture) recordCount() int {
 }
 
 // writeOld writes a file as another program would have, some hours ago.
-func writeOld(t *testing.T, path, content string, hours time.Duration) {
+func writeOld(t testing.TB, path, content string, hours time.Duration) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	must(t, os.WriteFile(path, []byte(content), 0o644))

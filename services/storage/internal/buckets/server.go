@@ -63,7 +63,10 @@ func NewServer(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	records := ledger.New(cfg.DB)
+	records, err := ledger.New(cfg.DB)
+	if err != nil {
+		return nil, err
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Server{
 		store: cfg.Store, files: cfg.Store.FS, gate: cfg.Gate, events: cfg.Events, log: cfg.Log,

@@ -42,22 +42,27 @@ type Record struct {
 type Ledger struct {
 	db *statedb.DB
 	queue
+	// The statements that run for each object.
+	find, store, remember, remove, removeBucket *sql.Stmt
 }
 
 // New uses a database that has the table object_versions.
-func New(db *statedb.DB) *Ledger { return &Ledger{db: db} }
-
-// read is too short to be worth the goroutines with which database/sql watches a context.
-func (l *Ledger) read(work func(*sql.Tx) error) error { return l.db.Read(context.Background(), work) }
+func New(db *statedb.DB) (*Ledger, error) {
+	l := &Ledger{db: db}
+	var failures [5]error
+	l.find, failures[0] = db.PrepareRead(`SELECT etag, stored FROM object_versions WHERE bucket = ? AND key = ? AND modified_ns = ? AND size = ?`)
+	l.store, failures[1] = db.PrepareWrite(`INSERT OR REPLACE INTO object_versions VALUES (?, ?, ?, ?, ?, ?)`)
+	l.remember, failures[2] = db.PrepareWrite(`INSERT OR IGNORE INTO object_versions VALUES (?, ?, ?, ?, ?, NULL)`)
+	l.remove, failures[3] = db.PrepareWrite(`DELETE FROM object_versions WHERE bucket = ? AND key = ? AND modified_ns = ?`)
+	l.removeBucket, failures[4] = db.PrepareWrite(`DELETE FROM object_versions WHERE bucket = ?`)
+	return l, errors.Join(failures[:]...)
+}
 
 // Find gives a version's record, or nil.
 func (l *Ledger) Find(v Version) (*Record, error) {
 	var found Record
 	var stored sql.Null[[]byte]
-	err := l.read(func(tx *sql.Tx) error {
-		const query = `SELECT etag, stored FROM object_versions WHERE bucket = ? AND key = ? AND modified_ns = ? AND size = ?`
-		return tx.QueryRow(query, v.Bucket, v.Key, v.ModifiedNs, v.Size).Scan(&found.ETag, &stored)
-	})
+	err := l.find.QueryRow(v.Bucket, v.Key, v.ModifiedNs, v.Size).Scan(&found.ETag, &stored)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
@@ -93,7 +98,7 @@ func (l *Ledger) After(last Version, limit int) (versions []Version, err error) 
 }
 
 func (l *Ledger) eachRow(query string, arguments []any, scan func(*sql.Rows) error) error {
-	return l.read(func(tx *sql.Tx) error {
+	return l.db.Read(context.Background(), func(tx *sql.Tx) error {
 		rows, err := tx.Query(query, arguments...)
 		if err != nil {
 			return err
@@ -111,27 +116,25 @@ func (l *Ledger) Store(v Version, info *storagev1.ObjectInfo) error {
 	if err != nil {
 		return err
 	}
-	const statement = `INSERT OR REPLACE INTO object_versions VALUES (?, ?, ?, ?, ?, ?)`
-	return l.commit(change{statement, []any{v.Bucket, v.Key, v.ModifiedNs, v.Size, info.GetEtag(), stored}})
+	return l.commit(change{l.store, []any{v.Bucket, v.Key, v.ModifiedNs, v.Size, info.GetEtag(), stored}})
 }
 
 // Remove durably deletes a version's record.
-func (l *Ledger) Remove(v Version) error { return l.commit(removal(v)) }
+func (l *Ledger) Remove(v Version) error { return l.commit(l.removal(v)) }
 
 // RemoveBucket durably deletes all of a bucket's records.
 func (l *Ledger) RemoveBucket(bucket string) error {
-	return l.commit(change{`DELETE FROM object_versions WHERE bucket = ?`, []any{bucket}})
+	return l.commit(change{l.removeBucket, []any{bucket}})
 }
 
 // Forget deletes, some time later, the record of a version that is durably gone.
-func (l *Ledger) Forget(v Version) { l.postpone(removal(v)) }
+func (l *Ledger) Forget(v Version) { l.postpone(l.removal(v)) }
 
 // Remember keeps, from some time later, an ETag that had to be worked out.
 func (l *Ledger) Remember(v Version, etag string) {
-	const statement = `INSERT OR IGNORE INTO object_versions VALUES (?, ?, ?, ?, ?, NULL)`
-	l.postpone(change{statement, []any{v.Bucket, v.Key, v.ModifiedNs, v.Size, etag}})
+	l.postpone(change{l.remember, []any{v.Bucket, v.Key, v.ModifiedNs, v.Size, etag}})
 }
 
-func removal(v Version) change {
-	return change{`DELETE FROM object_versions WHERE bucket = ? AND key = ? AND modified_ns = ?`, []any{v.Bucket, v.Key, v.ModifiedNs}}
+func (l *Ledger) removal(v Version) change {
+	return change{l.remove, []any{v.Bucket, v.Key, v.ModifiedNs}}
 }

@@ -10,7 +10,7 @@ import (
 const maxPostponed = 100_000
 
 type change struct {
-	statement string
+	statement *sql.Stmt
 	arguments []any
 }
 
@@ -82,8 +82,12 @@ func (l *Ledger) commit(changes ...change) error {
 }
 
 func (b *batch) apply(tx *sql.Tx) error {
+	bound := map[*sql.Stmt]*sql.Stmt{}
 	for _, each := range b.changes {
-		if _, err := tx.Exec(each.statement, each.arguments...); err != nil {
+		if bound[each.statement] == nil {
+			bound[each.statement] = tx.Stmt(each.statement)
+		}
+		if _, err := bound[each.statement].Exec(each.arguments...); err != nil {
 			return err
 		}
 	}
