@@ -127,6 +127,33 @@ func TestKeysThatDifferOnlyInCase(t *testing.T) {
 	equal(t, f.get("folder/file"), "x")
 }
 
+func TestLargeFolderIsNotReadAgainForEachSpelling(t *testing.T) {
+	disk := blindDisk{laketest.New()}
+	f := withBucket(t, disk, newDB(t))
+	for number := range 500 {
+		must(t, errorOf(disk.Create(lake.Path(fmt.Sprint(bucket, "/old", number)))))
+	}
+	equal(t, f.get("old0"), "")
+	disk.Intercept(func(call laketest.Call) error {
+		if call.Op == "ReadDir" && call.Path == bucket {
+			return laketest.ErrInjected
+		}
+		return nil
+	})
+	must(t, errors.Join(f.delete("old1"), f.put("new", "x"), f.put("new", "y")))
+	disk.Intercept(nil)
+	refused(t, f.put("NEW", "z"), objects.InvalidArgument)
+	refused(t, f.put("OLD2", "z"), objects.InvalidArgument)
+}
+
+func TestMarkerGoesWithItsFolder(t *testing.T) {
+	f, folder := onDisk(t)
+	must(t, errors.Join(f.put("a/", ""), os.Remove(filepath.Join(folder, "a"))))
+	equal(t, f.get("a/"), objects.NoSuchKey)
+	must(t, f.put("a/b", ""))
+	equal(t, f.keys(), "a/b")
+}
+
 func TestEmptyFoldersVanish(t *testing.T) {
 	f, folder := onDisk(t)
 	exists := func(name string) bool { return errorOf(os.Stat(filepath.Join(folder, name))) == nil }

@@ -39,8 +39,7 @@ func (s *Space) make(folder Name) error {
 		}
 	}
 	if err != nil {
-		s.setDurable(path, false)
-		if err := s.files.Mkdir(path); errors.Is(err, fs.ErrExist) {
+		if err := s.makeMissing(folder); errors.Is(err, fs.ErrExist) {
 			return s.make(folder)
 		} else if err != nil {
 			return err
@@ -51,6 +50,24 @@ func (s *Space) make(folder Name) error {
 	}
 	s.setDurable(path, true)
 	return nil
+}
+
+// makeMissing first drops any marker that is left from a folder which another program removed.
+func (s *Space) makeMissing(folder Name) error {
+	s.making.Lock()
+	defer s.making.Unlock()
+	if _, err := lake.Lstat(s.files, folder.Path()); err == nil {
+		return fs.ErrExist
+	}
+	s.setDurable(folder.Path(), false)
+	marked, err := s.hasMarker(folder)
+	if marked {
+		err = s.records.Remove(Marker(folder))
+	}
+	if err != nil {
+		return err
+	}
+	return s.files.Mkdir(folder.Path())
 }
 
 func isObstacle(err error) bool {

@@ -31,7 +31,9 @@ type listings struct {
 }
 
 type listing struct {
+	// modified is the folder's time. It is zero if a later change could leave that as it is.
 	modified time.Time
+	read     time.Time
 	entries  []string
 }
 
@@ -52,7 +54,10 @@ func (l *listings) of(files lake.FS, folder lake.Path) ([]string, error) {
 	if kept := l.get(folder); kept.modified.Equal(info.ModTime()) {
 		return kept.entries, nil
 	}
-	settled := Settled(info.ModTime())
+	next := listing{read: time.Now()}
+	if Settled(info.ModTime()) {
+		next.modified = info.ModTime()
+	}
 	found, err := lake.Entries(files, folder)
 	if err != nil {
 		return nil, unlessMissing(err)
@@ -64,8 +69,9 @@ func (l *listings) of(files lake.FS, folder lake.Path) ([]string, error) {
 		}
 	}
 	slices.Sort(entries)
-	if settled && len(entries) >= fewestKept {
-		l.keep(folder, listing{info.ModTime(), entries})
+	if len(entries) >= fewestKept {
+		next.entries = entries
+		l.keep(folder, next)
 	}
 	return entries, nil
 }
@@ -79,7 +85,7 @@ func (l *listings) get(folder lake.Path) listing {
 func (l *listings) keep(folder lake.Path, entries listing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.kept == nil || len(l.kept) >= foldersKept {
+	if _, known := l.kept[folder]; l.kept == nil || !known && len(l.kept) >= foldersKept {
 		l.kept = map[lake.Path]listing{}
 	}
 	l.kept[folder] = entries

@@ -23,6 +23,8 @@ type Space struct {
 	// blind is set if the file system takes names that differ in case for the same.
 	blind    bool
 	listings listings
+	// making is locked from finding that a folder is missing until it is made.
+	making sync.Mutex
 
 	mu sync.Mutex
 	// durable has folders whose names, and whose parents' names, are known to be synced.
@@ -77,14 +79,37 @@ func (s *Space) step(path lake.Path) (fs.FileInfo, error) {
 	if !info.IsDir() && !info.Mode().IsRegular() {
 		return nil, &Obstacle{fmt.Sprintf("%s in the lake is a symbolic link or a special file", path)}
 	}
-	if !s.blind {
-		return info, nil
-	}
-	entries, err := s.listings.of(s.files, path.Dir())
-	if _, found := slices.BinarySearch(entries, entryName(path.Base(), info.IsDir())); err == nil && !found {
-		err = &Obstacle{fmt.Sprintf("this file system cannot tell %s from a name that exists, and differs only in case or accents", path)}
+	if s.blind {
+		err = s.checkSpelling(path, info)
 	}
 	return info, err
+}
+
+// checkSpelling refuses a name that found an entry with another spelling.
+func (s *Space) checkSpelling(path lake.Path, info fs.FileInfo) error {
+	name := entryName(path.Base(), info.IsDir())
+	// A large folder that is being filled or emptied must not be read again for each key.
+	if kept := s.listings.get(path.Dir()); kept.entries != nil {
+		_, listed := slices.BinarySearch(kept.entries, name)
+		if listed && info.ModTime().Before(kept.read) || s.wasMadeAs(path, info) {
+			return nil
+		}
+	}
+	entries, err := s.listings.of(s.files, path.Dir())
+	if _, found := slices.BinarySearch(entries, name); err == nil && !found {
+		return &Obstacle{fmt.Sprintf("this file system cannot tell %s from a name that exists, and differs only in case or accents", path)}
+	}
+	return err
+}
+
+// wasMadeAs reports whether this service knows an entry by this very spelling.
+func (s *Space) wasMadeAs(path lake.Path, info fs.FileInfo) bool {
+	if info.IsDir() {
+		return s.isDurable(path)
+	}
+	bucket, key, _ := strings.Cut(string(path), "/")
+	record, err := s.records.Find(ledger.VersionOf(bucket, key, info))
+	return err == nil && record != nil
 }
 
 // Buckets gives the names of the folders that are buckets, in order.
