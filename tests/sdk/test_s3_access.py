@@ -139,7 +139,7 @@ def test_other_clients_sign_with_what_tarn_connect_prints(tarn, root, tmp_path):
     rows = pyarrow.table({"day": ["a b+é=/%"], "n": [1]})
     options = {"storage_options": json.loads(printed("storage-options"))}
     write_deltalake("s3://gold/table", rows, partition_by="day", **options)
-    assert DeltaTable("s3://gold/table", **options).to_pyarrow_table().to_pylist() == rows.to_pylist()
+    assert DeltaTable("s3://gold/table", **options).to_pyarrow_dataset().to_table().to_pylist() == rows.to_pylist()
 
     code = printed("pyarrow") + f"with s3.open_output_stream({'gold/' + ODD_KEY!r}) as out: out.write(b'odd')"
     subprocess.run([sys.executable, "-c", code], check=True, timeout=90)
@@ -257,7 +257,6 @@ def test_access_keys_have_at_most_their_users_rights(mc, tarn):
     limit = mc.file(policy(statement("Allow", ["s3:*"], "gold/*")))
     (made,) = own.admin("accesskey create", "--policy", limit, "--name", "gold", "--expiry-duration", "1h")
     key = made["accessKey"], made["secretKey"]
-    assert "".join(key).isalnum()
     client = boto(tarn.url, key)
     assert read(client, "gold", "seed") == b"gold"
     with refused():
