@@ -102,6 +102,11 @@ def test_a_checksum_in_a_link_counts_unless_it_is_of_no_bytes(s3, bucket):
         assert reply.status_code == status
 
 
+def test_a_checksum_is_computed_on_request(send):
+    reply = send("PUT", "/b", b"sent", x_amz_checksum_algorithm="CRC32")
+    assert reply.headers["x-amz-checksum-crc32"].encode() == crc32(b"sent")
+
+
 def test_metadata_beyond_ascii_comes_back_encoded(send):
     send("PUT", "/b", x_amz_meta_city="São Paulo".encode())
     assert send("HEAD", "/b").headers["x-amz-meta-city"] == "=?UTF-8?b?U8OjbyBQYXVsbw==?="
@@ -188,6 +193,8 @@ def test_malformed_requests_name_their_fault(send):
         (send("GET", "?prefix=a&prefix=b"), "InvalidArgument"),
         (send("PUT", "/a", x_amz_meta_city=b"caf\xe9"), "InvalidArgument"),
         (send("PUT", "/a", x_amz_copy_source="bucket"), "InvalidArgument"),
+        (send("PUT", "/a", x_amz_copy_source=""), "InvalidArgument"),
+        (send("PUT", "/a", x_amz_sdk_checksum_algorithm="CRC32"), "InvalidRequest"),
         (send("PUT", "/a", x_amz_tagging="k=1&k=2"), "InvalidTag"),
         (send("PUT", "/a?tagging", delete), "MalformedXML"),
         (send("POST", "?delete", delete), "InvalidRequest"),
@@ -257,6 +264,18 @@ def test_a_page_of_another_origin_gains_nothing(send):
     ):
         assert (reply.status_code, "Access-Control-Allow-Origin" in reply.headers) == (403, False)
     assert send("GET", "/a").headers["Cross-Origin-Resource-Policy"] == "same-origin"
+
+
+@pytest.mark.lake
+def test_a_page_of_an_allowed_origin_may_upload(tmp_path):
+    page = {"Origin": "http://localhost:3000", "Sec-Fetch-Site": "same-site"}
+    with running(tmp_path, "--allow-origin", page["Origin"]) as server:
+        s3 = s3_client(storage_options(server.url))
+        link = s3.generate_presigned_url("put_object", {"Bucket": new_bucket(s3), "Key": "a"})
+        asked = requests.options(link, headers=page | {"Access-Control-Request-Method": "PUT"}, timeout=60)
+        sent = requests.put(link, headers=page, data=b"1", timeout=60)
+    assert (asked.status_code, asked.headers["Access-Control-Allow-Methods"]) == (204, "PUT")
+    assert (sent.status_code, sent.headers["Access-Control-Allow-Origin"]) == (200, page["Origin"])
 
 
 def test_pages_of_buckets_and_of_uploads(s3, bucket):

@@ -120,11 +120,13 @@ func TestConditionalPut(t *testing.T) {
 	b := newBucket(t)
 	var absent minio.PutObjectOptions
 	absent.SetMatchETagExcept("*")
-	b.check(b.put("a", []byte("first"), absent))
-	if err := b.put("a", []byte("second"), absent); minio.ToErrorResponse(err).Code != "PreconditionFailed" {
-		t.Errorf("got %v", err)
+	for key, size := range map[string]int{"whole": 5, "in parts": partSize + 5} {
+		b.check(b.put(key, noise(size), absent))
+		if err := b.put(key, noise(size+1), absent); minio.ToErrorResponse(err).Code != "PreconditionFailed" {
+			t.Errorf("%s: got %v", key, err)
+		}
+		b.expect(key, noise(size))
 	}
-	b.expect("a", []byte("first"))
 }
 
 func TestCompose(t *testing.T) {

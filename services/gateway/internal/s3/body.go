@@ -59,9 +59,19 @@ func openContent(r *request) (*body, error) {
 		return nil, fault.NotImplemented("the header Content-Range in an upload")
 	}
 	b, err := openBody(r)
-	if err == nil && b.expected.Size == nil {
+	if err != nil {
+		return nil, err
+	}
+	if b.expected.Size == nil {
 		return nil, Errorf(http.StatusLengthRequired, "MissingContentLength", "An upload needs Content-Length, or x-amz-decoded-content-length if it is aws-chunked.")
 	}
+	if b.expected.GetChecksum() != nil {
+		return b, nil
+	}
+	if r.header.Get("X-Amz-Sdk-Checksum-Algorithm") != "" && !isPresigned(r.Request) {
+		return nil, invalidRequest("x-amz-sdk-checksum-algorithm needs an x-amz-checksum-* or x-amz-trailer header.")
+	}
+	b.expected.Checksum, err = r.wantedChecksum()
 	return b, err
 }
 
@@ -109,7 +119,11 @@ func (b *body) expectTrailer(name string) error {
 	if b.chunks == nil || b.expected.GetChecksum() != nil {
 		return invalidRequest("x-amz-trailer needs an aws-chunked body, and no other checksum.")
 	}
-	algorithm, err := algorithmNamed(strings.TrimPrefix(strings.ToLower(name), checksumHeader))
+	suffix, ok := strings.CutPrefix(strings.ToLower(name), checksumHeader)
+	if !ok || suffix == "" {
+		return invalidRequest("x-amz-trailer must name a checksum, and is %q.", name)
+	}
+	algorithm, err := algorithmNamed(suffix)
 	b.expected.Checksum, b.trailer = &storagev1.Checksum{Algorithm: algorithm}, &storagev1.Checksum{Algorithm: algorithm}
 	return err
 }

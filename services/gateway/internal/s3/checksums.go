@@ -48,6 +48,24 @@ func checksumTypeIn(header http.Header) (storagev1.ChecksumType, error) {
 	return storagev1.ChecksumType(checksumType), nil
 }
 
+// wantedChecksum gives the algorithm and the type that an upload asks for, or nil.
+func (r *request) wantedChecksum() (*storagev1.Checksum, error) {
+	algorithm, err := algorithmNamed(r.header.Get("X-Amz-Checksum-Algorithm"))
+	if err != nil {
+		return nil, err
+	}
+	checksumType, err := checksumTypeIn(r.header)
+	switch {
+	case err != nil:
+		return nil, err
+	case algorithm != 0:
+		return &storagev1.Checksum{Algorithm: algorithm, Type: checksumType}, nil
+	case checksumType != 0:
+		return nil, invalidRequest("x-amz-checksum-type needs x-amz-checksum-algorithm.")
+	}
+	return nil, nil
+}
+
 func algorithmName(checksum *storagev1.Checksum) string {
 	if checksum.GetAlgorithm() == 0 {
 		return ""

@@ -28,7 +28,7 @@ type operation struct {
 	copies   bool
 	// action is the IAM action. It is empty where serve asks for itself.
 	action string
-	// params and headers list what else the call understands. A header stands for all that begin with it.
+	// params and headers list what else the call understands. A header that ends in a dash stands for all that begin so.
 	params, headers []string
 	serve           func(*server, *request) error
 }
@@ -39,7 +39,7 @@ var (
 	versionParams = []string{"versionId"}
 
 	describing = []string{"x-amz-meta-", "x-amz-tagging", "x-amz-acl", "x-amz-storage-class"}
-	copying    = []string{"x-amz-copy-source", "x-amz-metadata-directive"}
+	copying    = []string{"x-amz-copy-source", "x-amz-copy-source-if-", "x-amz-copy-source-range", "x-amz-metadata-directive", "x-amz-tagging-directive"}
 	// No object is locked or archived, so these ask for nothing.
 	unlocking = []string{"x-amz-bypass-governance-retention"}
 	restoring = []string{"x-amz-optional-object-attributes"}
@@ -128,7 +128,7 @@ func (r *request) scope() scope {
 
 // operationOf finds the call, and refuses a request that has anything which the call would ignore.
 func operationOf(r *request) (*operation, error) {
-	copies := r.header.Get("X-Amz-Copy-Source") != ""
+	_, copies := r.header["X-Amz-Copy-Source"]
 	for i := range operations {
 		op := &operations[i]
 		if op.method == r.Request.Method && op.scope == r.scope() && (op.selector == "" || r.query.Has(op.selector)) && (copies || !op.copies) {
@@ -137,6 +137,9 @@ func operationOf(r *request) (*operation, error) {
 			}
 			return op, op.checkHeaders(r.header)
 		}
+	}
+	if r.Request.Method == post && r.ContentType() == "multipart/form-data" {
+		return nil, fault.NotImplemented("uploads to S3 from an HTML form")
 	}
 	return nil, unknownCall(r, strings.Join(slices.Sorted(maps.Keys(r.query)), "&"))
 }
@@ -173,9 +176,10 @@ func (op *operation) checkHeaders(header http.Header) error {
 		if !strings.HasPrefix(name, "x-amz-") || values[0] == "" {
 			continue
 		}
-		begins := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-		known := slices.ContainsFunc(commonHeaders, begins) || slices.ContainsFunc(op.headers, begins)
-		if !known || begins("x-amz-copy-source-server-side-encryption") {
+		covers := func(known string) bool {
+			return name == known || (strings.HasSuffix(known, "-") && strings.HasPrefix(name, known))
+		}
+		if !slices.ContainsFunc(commonHeaders, covers) && !slices.ContainsFunc(op.headers, covers) {
 			return fault.NotImplemented("the header %s in %s", name, op.name)
 		}
 		if plain, chooses := plainValues[name]; chooses && (len(values) > 1 || !slices.Contains(plain, values[0])) {
