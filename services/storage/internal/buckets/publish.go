@@ -66,7 +66,7 @@ func (s *Server) publishFile(ctx context.Context, next arrival) error {
 		return err
 	}
 	var syncs errgroup.Group
-	syncs.Go(func() error { return lake.Flush(s.files, next.temp) })
+	syncs.Go(func() error { return s.files.Sync(next.temp) })
 	err = errors.Join(s.records.Store(version, next.info), syncs.Wait())
 	var old fs.FileInfo
 	if err == nil {
