@@ -40,7 +40,7 @@ func (s *Server) GetBucket(_ context.Context, request *storagev1.GetBucketReques
 }
 
 func (s *Server) bucket(name string) (*storagev1.Bucket, error) {
-	if err := keyspace.CheckBucket(name); err != nil {
+	if err := objects.CheckBucket(name); err != nil {
 		return nil, err
 	}
 	folder, err := s.space.Find(keyspace.Name{Bucket: name})
@@ -66,7 +66,7 @@ func (s *Server) changeBucket(ctx context.Context, bucket string, change func(ke
 		return err
 	}
 	defer leave()
-	if err := keyspace.CheckBucket(bucket); err != nil {
+	if err := objects.CheckBucket(bucket); err != nil {
 		return err
 	}
 	name := keyspace.Name{Bucket: bucket}

@@ -43,7 +43,7 @@ func (s *Server) DeleteObjects(ctx context.Context, request *storagev1.DeleteObj
 }
 
 func (s *Server) checkBucket(bucket string) error {
-	if err := keyspace.CheckBucket(bucket); err != nil {
+	if err := objects.CheckBucket(bucket); err != nil {
 		return err
 	}
 	_, err := s.space.Find(keyspace.Name{Bucket: bucket})

@@ -117,7 +117,7 @@ func (s *Space) Buckets() ([]string, error) {
 	entries, err := s.listings.of(s.files, lake.Root)
 	var names []string
 	for _, entry := range entries {
-		if name, isFolder := strings.CutSuffix(entry, "/"); isFolder && bucketProblem(name) == "" {
+		if name, isFolder := strings.CutSuffix(entry, "/"); isFolder && objects.CheckBucket(name) == nil {
 			names = append(names, name)
 		}
 	}
