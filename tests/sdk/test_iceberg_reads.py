@@ -255,11 +255,11 @@ def test_files_that_iceberg_would_misread_are_copied(both, folder, kind, rows, o
 
 
 @pytest.mark.lake
-@pytest.mark.parametrize(("name", "nullable"), [("a#b", True), ("plain", False)])
-def test_an_odd_path_or_a_required_partition_calls_for_a_copy(both, folder, name, nullable):
+@pytest.mark.parametrize(("path", "nullable"), [("odd/a#b", True), ("No_Bucket/t", True), ("odd/required", False)])
+def test_an_odd_path_or_a_required_partition_calls_for_a_copy(server, both, path, nullable):
     columns = [field("id", "long"), field("p", "date") | {"nullable": nullable}]
-    Table(folder / name, columns, [], {}, ["p"]).add(pa.table({"id": [1]}), {"p": "2020-01-02"})
-    both.run(f"CREATE TABLE t LOCATION '{folder / name}'")
+    Table(server.lake / path, columns, [], {}, ["p"]).add(pa.table({"id": [1]}), {"p": "2020-01-02"})
+    both.run(f"CREATE TABLE t LOCATION '{server.lake / path}'")
     assert len(copies(both.agree())) == 1
 
 

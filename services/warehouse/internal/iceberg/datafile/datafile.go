@@ -12,6 +12,7 @@ import (
 	"tarn/internal/delta"
 	"tarn/internal/fault"
 	"tarn/internal/lake"
+	"tarn/internal/objects"
 	"tarn/services/warehouse/internal/iceberg/schema"
 	"tarn/services/warehouse/internal/parquetscan"
 )
@@ -67,8 +68,7 @@ func ReadFooter(files lake.FS, path lake.Path) (footer *Footer, err error) {
 
 // Fits reports whether Iceberg's readers may be given the file as it is.
 func (t Table) Fits(file delta.File, footer *Footer) bool {
-	// Some clients take these for the start of a URL's query or fragment, and drop control characters.
-	if strings.ContainsFunc(string(file.Path), func(r rune) bool { return r == '?' || r == '#' || r < ' ' }) || footer.scan.HasOldCalendar() {
+	if !isReachable(file.Path) || footer.scan.HasOldCalendar() {
 		return false
 	}
 	for place, index := range t.Delta.PartitionColumns {
@@ -81,6 +81,14 @@ func (t Table) Fits(file delta.File, footer *Footer) bool {
 	}
 	c := check{Table: t, file: file, byID: slices.ContainsFunc(children(footer.root), hasAnyID)}
 	return c.members(footer.root, t.Fields, t.Mapping, nil)
+}
+
+// isReachable reports whether a file has a URL that every S3 client can follow.
+func isReachable(path lake.Path) bool {
+	// Some take these for the start of a query or fragment, and drop control characters.
+	misleads := func(r rune) bool { return r == '?' || r == '#' || r < ' ' }
+	bucket, key := path.Bucket()
+	return objects.CheckBucket(bucket) == nil && !strings.ContainsFunc(key, misleads)
 }
 
 // find gives the member of a group that SQL reads for a field, or nil.

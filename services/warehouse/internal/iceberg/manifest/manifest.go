@@ -6,7 +6,6 @@ package manifest
 
 import (
 	"bytes"
-	"compress/flate"
 	"crypto/sha256"
 	"strconv"
 
@@ -145,8 +144,7 @@ func encode[T any](schema *avro.Schema, header [][2]string, records []T) (Encode
 	}
 	var file bytes.Buffer
 	marker := [16]byte(digest.Sum(nil))
-	codec := ocf.WithCodec(ocf.DeflateCodec(flate.BestSpeed)) // PyIceberg cannot read a file that names no codec.
-	writer, err := ocf.NewWriter(&file, schema, codec, ocf.WithMetadata(metadata), ocf.WithSchema(schema.String()), ocf.WithSyncMarker(marker))
+	writer, err := ocf.NewWriter(&file, schema, ocf.WithCodec(newDeflate()), ocf.WithMetadata(metadata), ocf.WithSchema(schema.String()), ocf.WithSyncMarker(marker))
 	if err != nil {
 		return Encoded{}, err
 	}

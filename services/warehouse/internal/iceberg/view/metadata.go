@@ -2,6 +2,7 @@ package view
 
 import (
 	"encoding/json"
+	"strings"
 
 	"tarn/internal/lake"
 	"tarn/services/warehouse/internal/iceberg/schema"
@@ -93,4 +94,7 @@ type View struct {
 }
 
 // URL is the s3: URL of a file or folder of the lake.
-func URL(path lake.Path) string { return "s3://" + string(path) }
+func URL(path lake.Path) string {
+	bucket, key := path.Bucket()
+	return strings.TrimSuffix("s3://"+bucket+"/"+key, "/")
+}

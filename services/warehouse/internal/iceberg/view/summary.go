@@ -44,11 +44,14 @@ func (c counts) add(keys countKeys, files, rows, bytes int64) {
 
 func summarize(version delta.Transition, drafts []*draft, files []*manifest.File) map[string]string {
 	counted := counts{"total-equality-deletes": 0, versionKey: version.Version}
-	for _, keys := range totalKeys {
-		counted.add(keys, 0, 0, 0)
-	}
-	for _, file := range files {
-		counted.add(totalKeys[file.Content], 1, file.Rows, file.Size)
+	for content, keys := range totalKeys {
+		var count, rows, bytes int64
+		for _, file := range files {
+			if file.Content == manifest.Content(content) {
+				count, rows, bytes = count+1, rows+file.Rows, bytes+file.Size
+			}
+		}
+		counted.add(keys, count, rows, bytes)
 	}
 	for _, d := range drafts {
 		for _, e := range d.entries {

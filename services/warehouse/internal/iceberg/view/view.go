@@ -55,6 +55,9 @@ func (v *Viewer) Load(ctx context.Context, id string, snapshot *delta.Snapshot) 
 	if err := snapshot.CheckRead(); err != nil {
 		return nil, err
 	}
+	if err := lake.Fetch(ctx, v.disk, snapshot.Path); err != nil { // A table in a mapped bucket needs its footers read too.
+		return nil, err
+	}
 	r := v.remembered(id)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -68,7 +71,7 @@ func (v *Viewer) Load(ctx context.Context, id string, snapshot *delta.Snapshot) 
 			return r.view, nil
 		}
 	} else {
-		c, news = v.newChain(id, history), history
+		c = v.newChain(id, history)
 	}
 	r.history, r.chain, r.view = nil, nil, nil
 	if err := c.advance(ctx, snapshot, news); err != nil {
