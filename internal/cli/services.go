@@ -118,6 +118,7 @@ func openStorage(ctx context.Context, p *process, s setting) (backend, error) {
 
 func openWarehouse(ctx context.Context, p *process, s setting) (backend, error) {
 	return warehouse.New(ctx, warehouse.Config{
+		Mapped:      p.mapped,
 		StageDir:    p.stages,
 		StateDir:    s.stateDir,
 		Lake:        p.lake,

@@ -19,6 +19,7 @@ import (
 	"tarn/internal/events"
 	"tarn/internal/lake"
 	"tarn/internal/lifecycle"
+	"tarn/internal/mapped"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
 	warehousev1 "tarn/proto/tarn/warehouse/v1"
 	"tarn/services/warehouse/internal/duck"
@@ -39,6 +40,8 @@ type Config struct {
 	// StateDir is outside the lake. A replica takes over the endpoint of the one that ran there before it.
 	StateDir string
 	Lake     *lake.Disk
+	// Mapped are the buckets that lie on other servers.
+	Mapped []*mapped.Bucket
 	// StageDir is the folder of --stage-dir, or nil.
 	StageDir  *lake.Disk
 	Metastore grpc.ClientConnInterface

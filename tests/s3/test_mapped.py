@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
+import requests
 from databricks.sdk import errors
 from deltalake import DeltaTable, write_deltalake
 from harness import BINARY, Sql, StatementFailed, connect, free_port, running
@@ -87,6 +88,9 @@ def test_a_table_follows_its_commits_and_takes_no_writes(t):
             t.sql(text)
     assert DeltaTable(location, storage_options=t.options).version() == 1
 
+    iceberg = f"{t.server.url}/api/2.1/unity-catalog/iceberg-rest/v1/catalogs/main/namespaces/default/tables/far"
+    assert requests.get(iceberg, headers={"Authorization": "Bearer any"}, timeout=60).status_code == 501
+
     for entry in t.there.list_objects_v2(Bucket=t.bucket, Prefix="table/")["Contents"]:
         t.there.delete_object(Bucket=t.bucket, Key=entry["Key"])
     write_deltalake(location, pa.table({"n": [7]}), storage_options=t.options)
@@ -154,6 +158,7 @@ def test_the_cache_is_bounded(t):
         assert t.sql(f"SELECT left(value, 1) FROM text.`s3://far/big/{folder}`") == [[folder]]
         copies = (t.server.lake / ".tarn/mapped/far").rglob("*")
         assert sum(copy.stat().st_size for copy in copies if copy.is_file()) <= CACHE_BYTES
+    assert [row[0] for row in t.sql("LIST 's3://far/big' LIMIT 2")] == ["s3://far/big/a/", "s3://far/big/b/"]
     together = " UNION ALL ".join(f"SELECT length(value) FROM text.`s3://far/big/{folder}`" for folder in "abc")
     for text in ("SELECT * FROM read_files('s3://far/big', format => 'text')", together):
         with pytest.raises(StatementFailed, match="--bucket-cache"):

@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 import pytest
+import requests
 from databricks.sdk import errors
 from databricks.sdk.service import catalog, jobs
 from deltalake import DeltaTable, write_deltalake
@@ -9,6 +10,7 @@ from harness import StatementFailed
 from job_tools import condition
 from s3_tools import new_bucket, s3_client, storage_options
 
+TOKEN = {"Authorization": "Bearer any"}
 ROLE = catalog.AwsIamRoleRequest("arn:aws:iam::123456789012:role/lake")
 
 
@@ -158,6 +160,11 @@ def test_read_only_holds(w, sql, schema, s3, name, bucket, kind):
             sql(text)
     with pytest.raises(errors.PermissionDenied, match="read-only"):
         w.files.create_directory(f"/Volumes/{schema.replace('.', '/')}/v/new")
+    namespace = "/api/2.1/unity-catalog/iceberg-rest/v1/catalogs/" + schema.replace(".", "/namespaces/")
+    commit = {"requirements": [], "updates": [{"action": "set-properties", "updates": {"a": "b"}}]}
+    assert (
+        requests.post(f"{w.config.host}{namespace}/tables/t", json=commit, headers=TOKEN, timeout=60).status_code == 403
+    )
     assert sql("SELECT * FROM t") == [["1"]]
     assert s3.list_objects_v2(Bucket=bucket)["Contents"] == before
 

@@ -129,3 +129,21 @@ func TestFileThatArrivesBeforeTheFirstLookFires(t *testing.T) {
 	}
 	b.expect([]int{2, 3}, 2)
 }
+
+func TestUploadBringsTheLookForward(t *testing.T) {
+	arrival := &schedulerv1.FileArrivalTrigger{Url: "s3://inbox/"}
+	b := newBench(t, &schedulerv1.JobSettings{Trigger: &schedulerv1.TriggerSettings{FileArrival: arrival}})
+	watcher := New(Config{Lake: b.lake, Gate: lifecycle.NewGate(false), Log: slog.Default()})
+	passAt := func(after time.Duration) {
+		watcher.pass(t.Context(), b, func() time.Time { return b.start.Add(after) }, false)
+	}
+	passAt(0)
+	b.write("inbox/new")
+	if passAt(shortestRest); b.fired != 0 {
+		t.Fatal("it looked before its turn")
+	}
+	watcher.hurry()
+	if passAt(shortestRest); b.fired != 1 {
+		t.Errorf("after the event, %d runs started, want 1", b.fired)
+	}
+}

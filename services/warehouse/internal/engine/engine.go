@@ -15,6 +15,7 @@ import (
 	"tarn/internal/events"
 	"tarn/internal/lake"
 	"tarn/internal/lifecycle"
+	"tarn/internal/mapped"
 	"tarn/internal/sql/analyzer"
 	"tarn/internal/sql/dialect"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
@@ -32,6 +33,8 @@ import (
 type Config struct {
 	DB   *duck.DB
 	Lake *lake.Disk
+	// Mapped are the buckets that lie on other servers.
+	Mapped []*mapped.Bucket
 	// StageDir is the folder of --stage-dir, or nil.
 	StageDir  *lake.Disk
 	Metastore metastorev1.MetastoreServiceClient

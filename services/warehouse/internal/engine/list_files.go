@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tarn/internal/lake"
+	"tarn/internal/mapped"
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
 	"tarn/internal/sql/types"
@@ -28,7 +29,7 @@ func (r *run) listFiles(statement *syntax.ListFiles) error {
 			return err
 		}
 	}
-	path, err := r.resolve(statement.Location)
+	path, err := r.cfg.Lake.Locate(r.ctx, statement.Location, r.findVolume)
 	if err != nil {
 		return err
 	}
@@ -44,6 +45,14 @@ func (r *run) listFiles(statement *syntax.ListFiles) error {
 
 // fileRows lists a folder, or one file, under the name that the user gave it.
 func (r *run) fileRows(path lake.Path, location string, limit int) ([][]any, error) {
+	if lake.Mapped.Contains(path) {
+		if rows, err := r.mappedRows(path, location, limit); err != nil || len(rows) > 0 {
+			return rows, err
+		}
+		if err := lake.Fetch(r.ctx, r.cfg.Lake, path); err != nil { // It is one object, or nothing.
+			return nil, err
+		}
+	}
 	info, err := r.cfg.Lake.Stat(path)
 	if err != nil {
 		return nil, err
@@ -62,6 +71,20 @@ func (r *run) fileRows(path lake.Path, location string, limit int) ([][]any, err
 		if len(rows) == limit {
 			break
 		}
+	}
+	return rows, err
+}
+
+// mappedRows lists a folder of a mapped bucket without copying it.
+func (r *run) mappedRows(path lake.Path, location string, limit int) (rows [][]any, err error) {
+	name, key := path.Bucket()
+	at := slices.IndexFunc(r.cfg.Mapped, func(bucket *mapped.Bucket) bool { return bucket.Name == name })
+	if at < 0 {
+		return nil, nil
+	}
+	entries, err := r.cfg.Mapped[at].Entries(r.ctx, key, limit)
+	for _, entry := range entries {
+		rows = append(rows, []any{location + "/" + entry.Name, entry.Name, entry.Size, entry.ModifiedMs})
 	}
 	return rows, err
 }

@@ -65,6 +65,9 @@ func (s *Server) find(ctx context.Context, name *warehousev1.IcebergName) (*meta
 	if table.GetLocation() == "" {
 		return nil, nil, fault.New(fault.NotFound, metastorev1.ReasonTableDoesNotExist, "%s.%s is a view, not a table.", name.GetSchema(), name.GetName())
 	}
+	if lake.Mapped.Contains(lake.Path(table.GetLocation())) {
+		return nil, nil, fault.NotImplemented("Iceberg for a table in a bucket that is mapped to another S3 server")
+	}
 	snapshot, err := s.cfg.Tables.Snapshot(ctx, lake.Path(table.GetLocation()))
 	return table, snapshot, err
 }

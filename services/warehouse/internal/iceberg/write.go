@@ -62,7 +62,16 @@ func (s *Server) place(ctx context.Context, name *metastorev1.Name, creation *co
 		return lake.Tables.Join(creation.ID), nil
 	}
 	checked, err := s.cfg.Metastore.CheckLocation(ctx, &metastorev1.CheckLocationRequest{ExternalLocation: creation.Location})
-	return lake.Path(checked.GetLocation()), err
+	if err != nil {
+		return "", err
+	}
+	return lake.Path(checked.GetLocation()), s.checkWritable(ctx, checked.GetLocation())
+}
+
+// checkWritable refuses a folder in an external location that is read-only.
+func (s *Server) checkWritable(ctx context.Context, folder string) error {
+	_, err := s.cfg.Metastore.CheckWritable(ctx, &metastorev1.CheckWritableRequest{Location: folder})
+	return err
 }
 
 // create writes version 0, and then registers it.
@@ -145,6 +154,9 @@ func (s *Server) createStaged(ctx context.Context, in *warehousev1.IcebergName, 
 // attempt commits on top of the table's latest version, which it holds against upkeep meanwhile.
 func (s *Server) attempt(ctx context.Context, name *warehousev1.IcebergName, body *commit.Request) (*metastorev1.Table, commit.Outcome, error) {
 	table, _, err := s.find(ctx, name)
+	if err == nil {
+		err = s.checkWritable(ctx, table.GetLocation())
+	}
 	if err != nil {
 		return nil, commit.Outcome{}, err
 	}
