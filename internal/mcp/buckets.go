@@ -22,7 +22,7 @@ func bucketTools() []tool {
 			gives: []field{records("buckets", text("name", ""), integer("created_ms", ""))}, run: getPaged(bucketsRoute, "buckets"),
 		},
 		{
-			name: "create_bucket", effect: adds, finder: buckets, about: "Make an S3 bucket.",
+			name: "create_bucket", effect: ensures, finder: buckets, about: "Make an S3 bucket.",
 			takes: []field{text("name", "3 to 63 small letters, digits, dots and hyphens.")}, gives: []field{text("name", "")}, run: post(bucketsRoute),
 		},
 		{

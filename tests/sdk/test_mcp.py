@@ -340,6 +340,7 @@ def test_a_read_only_server(tmp_path):
             "seed_table": {"full_name": "main.default.t", "columns": columns(n="INT"), "rows": []},
             "create_warehouse": {"name": "w"},
             "dbfs_put": {"path": "/a", "content": ""},
+            "create_bucket": {"name": "raw"},
             "create_secret_scope": {"scope": "s"},
             "create_cluster": {"cluster_name": "c"},
             "run_python_script": {"script": ""},

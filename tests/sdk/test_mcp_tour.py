@@ -141,6 +141,8 @@ def buckets(a):
     assert a.delete_object(bucket="landing", key="in", recursive=True) == {"deleted": 1}
     assert "pass force" in a.refused("delete_bucket", bucket="landing")
     a.delete_bucket(bucket="landing", force=True)
+    a.refused("delete_bucket", bucket="tarn-system", force=True)
+    assert a.rows(f"SELECT max(id) > 0 FROM {ORDERS}") == [[True]]
     assert "NoSuchBucket" in a.refused("list_objects", bucket="landing")
 
 

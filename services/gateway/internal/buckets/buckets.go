@@ -6,6 +6,7 @@ import (
 	"github.com/gin-gonic/gin"
 	"google.golang.org/grpc"
 
+	"tarn/internal/fault"
 	"tarn/internal/objects"
 	storagev1 "tarn/proto/tarn/storage/v1"
 	"tarn/services/gateway/internal/databricks/rest"
@@ -51,12 +52,16 @@ func (h routes) createBucket(c *gin.Context) (any, error) {
 
 func (h routes) deleteBucket(c *gin.Context) (any, error) {
 	force, err := rest.QueryBool(c, "force")
-	if err == nil && force {
-		_, err = h.removeAll(c, c.Param("bucket"), "")
-	}
 	if err != nil {
 		return nil, err
 	}
-	_, err = h.objects.DeleteBucket(c, &storagev1.DeleteBucketRequest{Bucket: c.Param("bucket")})
+	// Asking first spares the objects of a bucket that can never be deleted, such as that of the managed tables.
+	request := &storagev1.DeleteBucketRequest{Bucket: c.Param("bucket")}
+	if _, err = h.objects.DeleteBucket(c, request); err == nil || !force || fault.From(err).Reason != objects.BucketNotEmpty {
+		return nil, err
+	}
+	if _, err = h.removeAll(c, request.Bucket, ""); err == nil {
+		_, err = h.objects.DeleteBucket(c, request)
+	}
 	return nil, err
 }
