@@ -19,6 +19,9 @@ from harness import running, settings
 from pyiceberg.catalog import load_catalog
 from s3_admin import TOOLS, Mc, boto, policy, printed_key, refused, statement
 
+# They read the data folder of a server of their own, so the run against Compose leaves them out.
+pytestmark = pytest.mark.lake
+
 ODD_KEY = "in/50%2F #1? é+[a] it's ~&=;,:@$!*().txt"
 
 
@@ -274,6 +277,9 @@ def test_access_keys_have_at_most_their_users_rights(mc, tarn):
             read(client, "gold", "seed")
         mc.admin(f"{switch[0]} enable", switch[1])
         assert read(client, "gold", "seed") == b"gold"
+    own.admin("accesskey edit", key[0], "--secret-key", "another-secret")
+    with refused("SignatureDoesNotMatch"):
+        read(client, "gold", "seed")
     own.admin("accesskey rm", key[0])
     mc.admin("user svcacct add", "team", "--access-key", "second", "--secret-key", "secret-of-second")
     mc.admin("user rm", "team")

@@ -2,9 +2,13 @@
 
 import subprocess
 
+import pytest
 import requests
 from harness import BINARY, running, settings
 from s3_admin import Mc, boto, printed_key, refused
+
+# They read the data folder of a server of their own, so the run against Compose leaves them out.
+pytestmark = pytest.mark.lake
 
 GIVEN = ("operator", "p4ss&word")
 GIVEN_FLAGS = ("--s3-root-access-key", GIVEN[0], "--s3-root-secret-key", GIVEN[1])
