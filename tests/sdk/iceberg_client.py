@@ -57,7 +57,8 @@ class Both:
         return counted(self.cursor.execute(text).fetchall_arrow())
 
     def load(self, name: str = "t") -> Table:
-        return self.catalog.load_table(("work", name))
+        table: Table = self.catalog.load_table(("work", name))
+        return table
 
     def agree(self, name: str = "t") -> Table:
         """Checks the latest version."""
@@ -68,7 +69,7 @@ class Both:
     def agree_always(self, name: str = "t") -> list[int]:
         """Checks the latest version and every snapshot, and gives the snapshots' Delta versions."""
         table = self.agree(name)
-        versions = [snapshot.sequence_number - 1 for snapshot in table.snapshots()]
+        versions = [(snapshot.sequence_number or 0) - 1 for snapshot in table.snapshots()]
         for snapshot, version in zip(table.snapshots(), versions, strict=True):
             found = counted(table.scan(snapshot_id=snapshot.snapshot_id).to_arrow())
             assert found == self.query(f"SELECT * FROM {name} VERSION AS OF {version}"), f"at version {version}"

@@ -3,10 +3,9 @@
 import pytest
 import requests
 from harness import Sql, connect, running
+from iceberg_client import open_catalog, printed_settings
 from pyiceberg import exceptions
 from pyiceberg.catalog import load_catalog
-
-from iceberg_client import open_catalog, printed_settings
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 from deltalake import write_deltalake
+from iceberg_client import Both, counted, open_catalog
 from snowflake_client import log_in
 from sql_connector import open_session
 
-from iceberg_client import Both, counted, open_catalog
 from test_delta_features import Table, field, numbered
 
 MAPPED = "TBLPROPERTIES ('delta.columnMapping.mode' = '{}')"
