@@ -8,6 +8,7 @@ TOOLS := .tools/bin
 export PATH := $(CURDIR)/$(TOOLS):$(PATH)
 
 .PHONY: build web run test-web test-mcp lint-web test test-go test-process test-sdk test-all test-race test-spark test-airflow test-snowflake test-databricks test-s3 test-dbt test-dbt-adapter test-compose bench generate clean
+.PHONY: medallion test-medallion
 .PHONY: lint lint-drivers lint-go lint-proto lint-python lint-shell
 
 build: web
@@ -28,6 +29,9 @@ $(WEB_PACKAGES): web/package-lock.json
 
 run: build
 	bin/tarn up $(ARGS)
+
+medallion: build
+	$(PYTHON) examples/medallion/run.py $(ARGS)
 
 test: test-go test-process test-sdk
 
@@ -53,7 +57,7 @@ test-mcp: build $(VENV)/requirements.done $(MCP_PACKAGES) $(TOOLS)/node22
 $(MCP_PACKAGES): tests/mcp/package-lock.json
 	npm --prefix tests/mcp ci --no-audit --no-fund --ignore-scripts --loglevel error
 
-test-all: test test-s3 test-web test-mcp test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-compose
+test-all: test test-s3 test-web test-mcp test-race test-spark test-airflow test-snowflake test-databricks test-dbt test-medallion test-compose
 
 test-race:
 	go test -vet=off -race ./...
@@ -104,6 +108,11 @@ test-dbt: build $(DBT_VENV)/requirements.done
 # dbt's own tests of an adapter take minutes, so CI does not run them.
 test-dbt-adapter: build $(DBT_VENV)/requirements.done
 	$(DBT_VENV)/bin/python -m pytest -q -p dbt.tests.fixtures.project tests/dbt/adapter $(ARGS)
+
+# The example borrows the tests' environments, which spares it three installations.
+test-medallion: build $(VENV)/requirements.done $(AIRFLOW_VENV)/requirements.done $(DBT_VENV)/requirements.done
+	AIRFLOW_PYTHON=$(AIRFLOW_VENV)/bin/python DBT_PYTHON=$(DBT_VENV)/bin/python STEPS_PYTHON=$(VENV)/bin/python \
+		$(VENV)/bin/python -m pytest -q tests/medallion $(ARGS)
 
 test-compose: build $(VENV)/requirements.done $(TOOLS)/mc $(TOOLS)/rclone
 	scripts/with-docker.sh scripts/test-compose.sh
