@@ -31,6 +31,10 @@ type Pipe struct {
 	// Pattern is the PATTERN of Copy, and InStage the path that follows its stage's name.
 	Pattern string `json:"pattern,omitempty"`
 	InStage string `json:"in_stage,omitempty"`
+	// External is true if the stage lies in a bucket.
+	External bool `json:"external,omitempty"`
+	// Cloned is true for the clone of an AUTO_INGEST pipe, which ignores uploads until it is resumed.
+	Cloned bool `json:"cloned,omitempty"`
 	// Watch is nil without AUTO_INGEST.
 	Watch *Watch `json:"watch,omitempty"`
 	// LastMark counts the files whose load has ended.
@@ -105,7 +109,9 @@ type Status struct {
 // Status says how the pipe is doing.
 func (p *Pipe) Status() Status {
 	status := Status{State: "RUNNING", Pending: len(p.Pending())}
-	if p.Paused {
+	if p.Cloned {
+		status.State = "STOPPED_CLONED"
+	} else if p.Paused {
 		status.State = "PAUSED"
 	}
 	if p.Watch != nil {

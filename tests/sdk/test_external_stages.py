@@ -58,6 +58,9 @@ def test_a_stage_reads_what_was_uploaded(run, put, s3, bucket):
     run(f"COPY INTO t FROM 's3://{bucket}/in' {KEYS}")
     assert run("SELECT n FROM t ORDER BY n") == [(1,), (2,), (3,), (4,)]
     assert run("REMOVE @st/deep") == [(f"s3://{bucket}/in/deep/b.csv", "removed")]
+    assert run("SELECT stage_url, stage_type FROM information_schema.stages") == [
+        (f"s3://{bucket}/in/", "External Named")
+    ]
     run("DROP STAGE st")
     assert keys_of(s3, bucket) == ["in/a.csv", "inner.csv"]
 
@@ -107,6 +110,8 @@ def test_an_integration_limits_the_locations(run, put, bucket):
     for text in ["LIST @st/private/", f"COPY INTO t FROM 's3://{bucket}/' STORAGE_INTEGRATION = {name}"]:
         with pytest.raises(ProgrammingError, match="is not allowed by integration"):
             run(text)
+    run(f"GRANT USAGE ON INTEGRATION {name} TO ROLE PUBLIC")
+    assert ("USAGE", "INTEGRATION") in [row[1:3] for row in run(f"SHOW GRANTS ON INTEGRATION {name}")]
     run(f"DROP INTEGRATION {name}")
 
 
@@ -135,3 +140,14 @@ def test_a_pipe_takes_each_new_file_once(run, put):
     run("ALTER PIPE p SET PIPE_EXECUTION_PAUSED = FALSE")
     assert run("ALTER PIPE p REFRESH") == [("earlier.csv", "SENT")]
     assert wait_for(4) == [1, 2, 3, 4]
+
+
+def test_a_cloned_pipe_waits_and_then_fills_the_clone(run, put):
+    run("CREATE PIPE p AUTO_INGEST = TRUE AS COPY INTO t FROM @st")
+    run("CREATE SCHEMA twin CLONE public")
+    put("in/a.csv", "1")
+    assert eventually(lambda: run("SELECT n FROM public.t")) == [(1,)]
+    assert "STOPPED_CLONED" in run("SELECT SYSTEM$PIPE_STATUS('twin.p')")[0][0]
+    run("ALTER PIPE twin.p SET PIPE_EXECUTION_PAUSED = FALSE")
+    put("in/b.csv", "2")
+    assert eventually(lambda: run("SELECT n FROM twin.t")) == [(2,)]

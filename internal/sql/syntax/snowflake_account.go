@@ -154,7 +154,7 @@ func (p *parser) privilege() string {
 
 var securableKinds = []ObjectKind{
 	"DATABASE", "SCHEMA", "WAREHOUSE", "ROLE", "USER", "TABLE", "VIEW", "MATERIALIZED VIEW", "DYNAMIC TABLE", "EXTERNAL TABLE", "ICEBERG TABLE",
-	"STAGE", "FILE FORMAT", "SEQUENCE", "STREAM", "TASK", "PIPE", "FUNCTION", "PROCEDURE",
+	"STAGE", "FILE FORMAT", "SEQUENCE", "STREAM", "TASK", "PIPE", "FUNCTION", "PROCEDURE", "INTEGRATION",
 }
 
 // securableKind reads a kind with a suffix, or gives "" if none comes next.

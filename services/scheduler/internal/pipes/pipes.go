@@ -86,7 +86,7 @@ func (d *Driver) pass(ctx context.Context) {
 
 func (d *Driver) feed(ctx context.Context, record *metastorev1.Definition) error {
 	var pipe snowpipe.Pipe
-	if err := json.Unmarshal([]byte(record.GetBody()), &pipe); err != nil || pipe.Watch == nil {
+	if err := json.Unmarshal([]byte(record.GetBody()), &pipe); err != nil || pipe.Watch == nil || pipe.Cloned {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, loadLimit)

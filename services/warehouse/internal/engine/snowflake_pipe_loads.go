@@ -54,6 +54,12 @@ func (s *Session) alterPipe(ctx context.Context, alter *syntax.AlterPipe, reques
 		} else {
 			err = setPipeOptions(pipe, comment, alter.Options)
 		}
+		if err == nil && pipe.Cloned && !pipe.Paused {
+			var place stagePlace
+			if place, err = r.placeOf(pipe); err == nil {
+				err = startWatch(pipe, place)
+			}
+		}
 		queued = pipe.Queue(paths, time.Now())
 		return err
 	}}, request, noSink{})
@@ -91,15 +97,7 @@ func (r *run) stagedFor(pipe *snowpipe.Pipe, options syntax.Options) (paths []st
 			return nil, sqlerr.Missing(option.Pos(), "%s in the REFRESH of a pipe", option.Key)
 		}
 	}
-	load, err := r.session.parser().ParsePipeCopy(pipe.Copy)
-	if err != nil {
-		return nil, err
-	}
-	if load.Location == nil {
-		return nil, sqlerr.Missing(sqlerr.Pos{}, "the REFRESH of a pipe whose COPY has no FROM")
-	}
-	defer r.session.inPipe(pipe)()
-	place, _, err := r.stageOf(load.StageCommand)
+	place, err := r.placeOf(pipe)
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +108,20 @@ func (r *run) stagedFor(pipe *snowpipe.Pipe, options syntax.Options) (paths []st
 		}
 	}
 	return paths, err
+}
+
+// placeOf finds the location that a pipe loads from.
+func (r *run) placeOf(pipe *snowpipe.Pipe) (stagePlace, error) {
+	load, err := r.session.parser().ParsePipeCopy(pipe.Copy)
+	if err != nil {
+		return stagePlace{}, err
+	}
+	if load.Location == nil {
+		return stagePlace{}, sqlerr.Missing(sqlerr.Pos{}, "the REFRESH of a pipe whose COPY has no FROM")
+	}
+	defer r.session.inPipe(pipe)()
+	place, _, err := r.stageOf(load.StageCommand)
+	return place, err
 }
 
 func (s *Session) drainPipe(ctx context.Context, alter *syntax.AlterPipe, pipe *snowpipe.Pipe, request Request) error {

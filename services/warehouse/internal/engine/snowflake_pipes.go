@@ -64,13 +64,19 @@ func (r *run) completePipe(pipe *snowpipe.Pipe, auto *syntax.Option) error {
 	if pattern := options.Find("PATTERN"); pattern != nil {
 		pipe.Pattern, pipe.InStage = pattern.Text, place.inStage
 	}
-	if auto == nil {
+	if pipe.External = place.stage.URL != ""; auto == nil {
 		return nil
 	}
-	if place.stage.URL == "" {
+	if !pipe.External {
 		return sqlerr.Missing(auto.Pos(), "AUTO_INGEST from an internal stage")
 	}
+	return startWatch(pipe, place)
+}
+
+// startWatch has a pipe take the files that arrive from now on.
+func startWatch(pipe *snowpipe.Pipe, place stagePlace) error {
 	present, err := place.Folder.List(place.Path)
+	pipe.Cloned = false
 	pipe.Watch = snowpipe.NewWatch(place.Label, place.Path, present, time.Now())
 	return err
 }

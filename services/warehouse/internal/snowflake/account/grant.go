@@ -39,6 +39,7 @@ var privileges = map[syntax.ObjectKind]string{
 	"EXTERNAL TABLE":       "REFERENCES,SELECT",
 	"DYNAMIC TABLE":        "MONITOR,OPERATE,SELECT",
 	"STAGE":                "READ,USAGE,WRITE",
+	"INTEGRATION":          usage,
 	"FILE FORMAT":          usage,
 	"SEQUENCE":             usage,
 	"FUNCTION":             usage,

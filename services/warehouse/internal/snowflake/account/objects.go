@@ -27,7 +27,7 @@ func (o object) name() string { return strings.Join(o.Name, ".") }
 // partsOf counts the parts of a kind's full names.
 func partsOf(kind syntax.ObjectKind) int {
 	switch kind {
-	case syntax.AccountObject, syntax.DatabaseObject, syntax.WarehouseObject, syntax.RoleObject, syntax.UserObject:
+	case syntax.AccountObject, syntax.DatabaseObject, syntax.WarehouseObject, syntax.RoleObject, syntax.UserObject, syntax.IntegrationObject:
 		return 1
 	case syntax.SchemaObject:
 		return 2
@@ -76,6 +76,12 @@ func (s *Statement) objects(kind syntax.ObjectKind, in []string) (all []object, 
 		members, err := s.members(kind)
 		for _, m := range members {
 			all = append(all, m.object)
+		}
+		return all, err
+	case syntax.IntegrationObject:
+		reply, err := s.Metastore.ListDefinitions(s.Ctx, &metastorev1.ListDefinitionsRequest{Kind: string(kind)})
+		for _, definition := range reply.GetDefinitions() {
+			all = append(all, objectOf(kind, definition.GetRecord(), definition.GetName().GetName()))
 		}
 		return all, err
 	case syntax.DatabaseObject:

@@ -175,7 +175,11 @@ func routineRow(kind syntax.ObjectKind, full []string, one *routine.Routine) row
 func (s scan) stageRows() ([]row, error) {
 	all, err := definitions[stagedef.Body](s.Reader, syntax.StageObject, s.in)
 	return rowsOf(all, func(d defined[stagedef.Body]) row {
-		return dated(d.record, d.comment).with(named("stage", d.full)).with(row{"stage_type": "Internal Named"})
+		place := row{"stage_type": "Internal Named"}
+		if d.body.URL != "" {
+			place = row{"stage_type": "External Named", "stage_url": d.body.URL, "stage_region": stagedef.Region}
+		}
+		return dated(d.record, d.comment).with(named("stage", d.full)).with(place)
 	}), err
 }
 

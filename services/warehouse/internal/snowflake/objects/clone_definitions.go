@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tarn/internal/fault"
+	"tarn/internal/snowpipe"
 	"tarn/internal/sql/sqlerr"
 	"tarn/internal/sql/syntax"
 	metastorev1 "tarn/proto/tarn/metastore/v1"
@@ -24,7 +25,7 @@ var cloners = map[syntax.ObjectKind]Cloner{
 	syntax.SequenceObject: Unchanged, "FILE FORMAT": Unchanged, "FUNCTION": Unchanged, "PROCEDURE": Unchanged,
 	syntax.StreamObject: Unchanged, "TASK": nil, "DYNAMIC TABLE": nil,
 	// Snowflake leaves out internal stages, which are those with a folder, and the pipes that load from them.
-	"PIPE": func(*metastorev1.Definition) (string, error) { return "", nil },
+	"PIPE": Unchanged,
 	"STAGE": func(source *metastorev1.Definition) (string, error) {
 		if source.GetLocation() != "" {
 			return "", nil
@@ -63,6 +64,8 @@ func (c *namespaceClone) cloneDefinition(kind syntax.ObjectKind, source *metasto
 	body, err := cloners[kind](source)
 	if kind == syntax.StreamObject {
 		body, err = c.restartedStream(body)
+	} else if kind == syntax.PipeObject {
+		body, err = c.movedPipe(body)
 	}
 	if err != nil || body == "" {
 		return err
@@ -71,6 +74,22 @@ func (c *namespaceClone) cloneDefinition(kind syntax.ObjectKind, source *metasto
 	reply, err := c.Metastore.CreateDefinition(c.Ctx, &metastorev1.CreateDefinitionRequest{Definition: clone, WithFolder: source.GetLocation() != ""})
 	c.ids[source.GetRecord().GetId()] = reply.GetDefinition().GetRecord().GetId()
 	return err
+}
+
+// movedPipe gives the body of a pipe whose names are completed in the clone, or nothing if its stage is internal.
+// As in Snowflake, it has no history, and takes no uploads until it is resumed.
+func (c *namespaceClone) movedPipe(body string) (string, error) {
+	var pipe snowpipe.Pipe
+	if err := json.Unmarshal([]byte(body), &pipe); err != nil || !pipe.External {
+		return "", err
+	}
+	if in := []string{pipe.Database, pipe.Schema}; slices.Equal(in[:len(c.from)], c.from) {
+		in = c.under(c.to, in)
+		pipe.Database, pipe.Schema = in[0], in[1]
+	}
+	pipe.Files, pipe.LastMark, pipe.Paused, pipe.Cloned = nil, 0, true, pipe.Watch != nil
+	text, err := json.Marshal(pipe)
+	return string(text), err
 }
 
 // restartedStream gives the body of a stream that has no changes yet, on the clone of its table if there is one.

@@ -12,6 +12,9 @@ import (
 	"tarn/services/warehouse/internal/snowflake/fileformat"
 )
 
+// Region is that of every bucket.
+const Region = "us-east-1"
+
 // Body is the definition of a stage or of a file format.
 type Body struct {
 	external.Source
@@ -129,7 +132,7 @@ func (b Body) ShowExternal(owner, comment string, temporary bool) []any {
 	if b.HasKeys {
 		hasKeys = "Y"
 	}
-	return []any{b.URL, hasKeys, "N", owner, comment, "us-east-1", kind, "AWS", nil, describe.OrNull(b.Integration), nil, "ROLE", "N"}
+	return []any{b.URL, hasKeys, "N", owner, comment, Region, kind, "AWS", nil, describe.OrNull(b.Integration), nil, "ROLE", "N"}
 }
 
 // DescribeStage gives the rows of DESCRIBE STAGE.
