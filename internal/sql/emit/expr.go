@@ -223,6 +223,10 @@ func (e *emitter) correlatedRowIn(s *plan.Subquery, query string) string {
 
 func (e *emitter) aggregate(a *plan.Aggregate) string {
 	args := join(a.Args, e.expr)
+	if a.Func == "max" && a.Over == nil && a.Args[0].Type().IsFloating() {
+		// DuckDB answers the max of a plain column from the footers, where a file that may hold NaN counts as holding it.
+		args = "(" + args + ") - 0"
+	}
 	if a.Distinct {
 		args = "DISTINCT " + args
 	}
