@@ -88,6 +88,10 @@ func (a api) loadTable(c *gin.Context) (any, error) {
 	if which := c.DefaultQuery("snapshots", "all"); which != "all" && which != "refs" {
 		return nil, fault.Invalidf("snapshots must be \"all\" or \"refs\", not %q.", which)
 	}
+	if id := identifierInPath(c); len(id.Namespace) > 1 { // Only after this error does Java look for a metadata table, such as a.t.snapshots.
+		return nil, fault.New(fault.NotFound, metastorev1.ReasonTableDoesNotExist,
+			"The table %s.%s does not exist: a namespace is a schema, and has one level.", strings.Join(id.Namespace, "."), id.Name)
+	}
 	replica, name, err := a.replicaFor(c)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"tarn/internal/delta"
 	"tarn/internal/fault"
 	"tarn/services/warehouse/internal/iceberg/schema"
+	"tarn/services/warehouse/internal/iceberg/view"
 )
 
 const (
@@ -195,6 +196,8 @@ func checkProperty(key string, value *string) error {
 			return fault.Invalidf("The format-version %q is not a number.", *value)
 		}
 		return checkFormatVersion(version)
+	case key == view.CollectGarbage && !strings.EqualFold(*value, "false"):
+		return fault.NotImplemented("%s = true, since only VACUUM knows all of a table's files", key)
 	case key == "write.format.default" && !strings.EqualFold(*value, "parquet"):
 		return fault.NotImplemented("Iceberg data files in the format %s", *value)
 	}

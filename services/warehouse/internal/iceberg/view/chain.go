@@ -119,11 +119,15 @@ func (m *Metadata) setSnapshots(snapshots []Snapshot) {
 	}
 }
 
+// CollectGarbage is always false. A client that cleans up would take deletion vectors, and files that the view has copied, for orphans.
+const CollectGarbage = "gc.enabled"
+
 func (c *chain) properties(table *delta.Table) (map[string]string, error) {
 	mapping, err := json.Marshal(c.shapes.history.Mapping)
 	properties := map[string]string{}
 	maps.Copy(properties, table.Metadata.Configuration)
 	properties["schema.name-mapping.default"] = string(mapping)
+	properties[CollectGarbage] = "false"
 	if comment := table.Metadata.Description; comment != "" {
 		properties["comment"] = comment
 	}
