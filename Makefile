@@ -67,7 +67,11 @@ TARN_SPARK_HOME ?= .tools/spark
 # dbt, like Airflow, has an environment of its own.
 DBT_VENV := .tools/dbt
 
-test-spark: build $(VENV)/requirements-lab.done $(DBT_VENV)/requirements.done
+# So has the Spark that Iceberg's runtime is built for.
+ICEBERG_VENV := .tools/iceberg
+ICEBERG_JARS := $(ICEBERG_VENV)/iceberg-spark-runtime-4.1_2.13.jar $(ICEBERG_VENV)/iceberg-aws-bundle.jar
+
+test-spark: build $(VENV)/requirements-lab.done $(DBT_VENV)/requirements.done $(ICEBERG_VENV)/requirements.done $(ICEBERG_JARS)
 	bin/tarn spark install --spark-home $(TARN_SPARK_HOME)
 	$(VENV)/bin/python -m pytest -q tests/spark $(ARGS)
 
@@ -101,6 +105,9 @@ tests/drivers/%/node_modules/.package-lock.json: tests/drivers/%/package-lock.js
 
 test-s3: build $(VENV)/requirements.done $(TOOLS)/minio $(TOOLS)/mc $(TOOLS)/rclone
 	$(VENV)/bin/python -m pytest -q tests/s3 $(ARGS)
+
+$(ICEBERG_VENV)/%.jar: tests/drivers/fetch-jar.sh
+	$< $@
 
 test-dbt: build $(DBT_VENV)/requirements.done
 	$(DBT_VENV)/bin/python -m pytest -q --ignore tests/dbt/adapter tests/dbt $(ARGS)
@@ -174,6 +181,11 @@ $(AIRFLOW_VENV)/requirements.done: tests/airflow/requirements.txt
 $(DBT_VENV)/requirements.done: tests/dbt/requirements.txt
 	$(PYTHON) -m venv $(DBT_VENV)
 	$(DBT_VENV)/bin/python -m pip install --quiet --no-deps --no-compile -r $<
+	touch $@
+
+$(ICEBERG_VENV)/requirements.done: tests/spark/requirements-iceberg.txt
+	$(PYTHON) -m venv $(ICEBERG_VENV)
+	$(ICEBERG_VENV)/bin/python -m pip install --quiet --no-deps --no-compile -r $<
 	touch $@
 
 $(SNOWFLAKE5_VENV)/requirements.done: tests/drivers/snowflake/requirements-snowflake5.txt
