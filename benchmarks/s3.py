@@ -6,7 +6,6 @@ usage: s3.py bin/tarn .tools/bin/minio
 import argparse
 import os
 import re
-import shutil
 import statistics
 import tempfile
 import threading
@@ -19,7 +18,6 @@ from s3_peers import BUCKET, Connection, Peer, minio, tarn
 
 MIB = 2**20
 SMALL = os.urandom(4096)
-SMALL_COUNT = 1000
 PART = 16 * MIB
 Figures = dict[str, float]
 
@@ -42,16 +40,16 @@ def side_by_side(peer: Peer, clients: int, jobs: list[Callable[[Connection], obj
         return seconds(peer, lambda: list(pool.map(work, range(clients))))
 
 
-def small(peer: Peer) -> Figures:
+def small(peer: Peer, count: int) -> Figures:
     figures = {}
     for clients in (1, 8):
-        keys = [f"small-{clients}/{number}" for number in range(SMALL_COUNT)]
+        keys = [f"small-{clients}/{number}" for number in range(count)]
         for method, body in (("PUT", SMALL), ("GET", b"")):
             links = [peer.link(method, key) for key in keys]
             took = side_by_side(
                 peer, clients, [partial(Connection.call, method=method, link=link, body=body) for link in links]
             )
-            figures[f"{method.lower()} 4 KiB, {clients} at once, ms each"] = 1000 * took / SMALL_COUNT
+            figures[f"{method.lower()} 4 KiB, {clients} at once, ms each"] = 1000 * took / count
     return figures
 
 
@@ -119,50 +117,51 @@ def list_all(peer: Peer, expected: int) -> None:
 
 
 def listing(peer: Peer, count: int) -> Figures:
-    """One key is put, and the rest are copies on disk of what the server made of it. Puts would take minutes."""
-    peer.connect().call("PUT", peer.link("PUT", "many/0"), b"content")
-    first = peer.objects / BUCKET / "many" / "0"
-    files = {str(file)[len(str(first)) :]: file.read_bytes() for file in (first, *first.glob("*")) if file.is_file()}
-    for number in range(1, count):
-        copy = f"{first.parent}/{number}"
-        if "" not in files:
-            os.mkdir(copy)
-        for inside, content in files.items():
-            with open(copy + inside, "wb") as file:
-                file.write(content)
+    """One key in a thousand is put. The rest are hard links to what the server made of it: puts would take minutes."""
+    folder = peer.objects / BUCKET / "many"
+    for first in range(0, count, 1000):
+        peer.connect().call("PUT", peer.link("PUT", f"many/{first}"), b"content")
+        original = folder / str(first)
+        inside = [f"/{file.name}" for file in original.iterdir()] if original.is_dir() else []
+        for number in range(first + 1, min(first + 1000, count)):
+            if inside:
+                os.mkdir(f"{folder}/{number}")
+            for name in inside or [""]:
+                os.link(f"{original}{name}", f"{folder}/{number}{name}")
     os.sync()
     return {
         f"list {count:,} keys, {when}, s": seconds(peer, lambda: list_all(peer, count)) for when in ("first", "again")
     }
 
 
+def measure(peer: Peer, scale: float, runs: int) -> Figures:
+    figures = small(peer, int(1000 * scale))
+    figures |= memory(peer, int(5e9 * scale))
+    figures |= large(peer, int(1e9 * scale), runs)
+    return figures | listing(peer, int(100_000 * scale))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tarn")
     parser.add_argument("minio")
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the large sizes and the number of keys")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the large sizes and the counts")
     parser.add_argument("--runs", type=int, default=3, help="of the large puts and gets, whose median is shown")
     parser.add_argument(
         "--cpu", action="store_true", help="counts the server's CPU time, which a busy machine changes less"
     )
     options = parser.parse_args()
     results: dict[str, Figures] = {}
-    for start, binary in ((tarn, options.tarn), (minio, options.minio)):
-        folder = Path(tempfile.mkdtemp(prefix="s3-benchmark-"))
-        try:
-            with start(binary, folder) as peer:
+    with tempfile.TemporaryDirectory(prefix="s3-benchmark-") as folder:
+        for start, binary in ((tarn, options.tarn), (minio, options.minio)):
+            with start(binary, Path(tempfile.mkdtemp(dir=folder))) as peer:
                 if options.cpu:
                     peer.clock = peer.cpu_seconds
-                figures = small(peer)
-                figures |= memory(peer, int(5e9 * options.scale))
-                figures |= large(peer, int(1e9 * options.scale), options.runs)
-                results[peer.name] = figures | listing(peer, int(100_000 * options.scale))
-        finally:
-            shutil.rmtree(folder)
+                results[peer.name] = measure(peer, options.scale, options.runs)
             os.sync()
-    print(f"| | {' | '.join(results)} |\n|---|---|---|")
-    for row in results["Tarn"]:
-        print(f"| {row} | {' | '.join(f'{figures[row]:.2f}' for figures in results.values())} |")
+        print(f"| | {' | '.join(results)} |\n|---|---|---|")
+        for row in results["Tarn"]:
+            print(f"| {row} | {' | '.join(f'{figures[row]:.2f}' for figures in results.values())} |", flush=True)
 
 
 if __name__ == "__main__":
