@@ -57,7 +57,7 @@ func upload[Request, Reply any](
 		err = stream.Send(message(nil, false, body.Trailer()))
 	}
 	// Send gives io.EOF itself once the service has refused, and the reply says why.
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // An error that only wraps EOF is the body's.
 		return nil, err
 	}
 	return stream.CloseAndRecv()
