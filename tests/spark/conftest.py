@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from harness import ROOT, isolate_environment, running
+from harness import ROOT, free_port, isolate_environment, running
 from plugin_spark import spark_with_plugin
 from spark_tasks import prepare
 from standalone import Standalone
@@ -31,7 +31,8 @@ def spark_home():
 @pytest.fixture(scope="session")
 def on_local(tmp_path_factory, spark_home):
     """A client of a server with the local launcher. Its users share one warm JVM."""
-    with running(tmp_path_factory.mktemp("local"), "--spark-home", str(spark_home)) as server:
+    mapping = f"--map-bucket=far=http://127.0.0.1:{free_port()}/never-called"
+    with running(tmp_path_factory.mktemp("local"), "--spark-home", str(spark_home), mapping) as server:
         yield prepare(server.url)
 
 

@@ -25,6 +25,8 @@ def w(on_local):
     [
         ("%scala\nprintln(1)", "[NOT_IMPLEMENTED] Tarn does not support %scala"),
         ("dbutils.fs.mount('s3://a', '/mnt/a')", "[NOT_IMPLEMENTED] Tarn does not support dbutils.fs.mount"),
+        ("spark.range(1).write.json('s3://far/a')", "does not implement the mapped bucket far"),
+        ("dbutils.fs.put('s3://far/a', '')", "does not support the mapped bucket far"),
         ("%sh -e\nfalse\ntrue", "CalledProcessError"),
         ("import os; os._exit(3)", "exited with status 3"),
     ],
