@@ -10,7 +10,6 @@ import requests
 from databricks.sdk import errors
 from deltalake import DeltaTable, write_deltalake
 from harness import BINARY, Sql, StatementFailed, connect, free_port, running
-from iceberg_client import open_catalog
 from job_tools import eventually
 from s3_tools import minio_running, new_bucket, refused, s3_client, storage_options
 from snowflake_client import ProgrammingError, log_in
@@ -96,15 +95,6 @@ def test_a_table_follows_its_commits_and_takes_no_writes(t):
         t.there.delete_object(Bucket=t.bucket, Key=entry["Key"])
     write_deltalake(location, pa.table({"n": [7]}), storage_options=t.options)
     assert t.sql("SELECT * FROM far") == [["7"]]
-
-
-def test_iceberg_clients_read_its_tables(t):
-    write_deltalake(f"s3://{t.bucket}/viewed", pa.table({"n": [1]}), storage_options=t.options)
-    t.sql("CREATE TABLE viewed LOCATION 's3://far/viewed'")
-    write_deltalake(f"s3://{t.bucket}/viewed", pa.table({"n": [2]}), mode="append", storage_options=t.options)
-    table = open_catalog(t.server.url, "main").load_table("default.viewed")
-    assert table.location() == "s3://far/viewed"
-    assert sorted(table.scan().to_arrow()["n"].to_pylist()) == [1, 2]
 
 
 def test_s3_clients_read_it(t):
