@@ -107,7 +107,7 @@ def test_columns_are_renamed_dropped_and_added_again(both, mode):
     assert len(both.agree_always()) == 2
     table = both.load()
     assert table.schema().find_field("unit price").field_id == first_id
-    assert [part.name for part in table.spec().fields] == ["a"]
+    assert [part.name for part in table.spec().fields] == ["a_1000"]  # Another column was once named a.
     assert copies(table) == []
 
 

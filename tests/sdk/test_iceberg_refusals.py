@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 import requests
 from harness import running
+from iceberg_client import open_catalog, printed_settings
 from pyiceberg.exceptions import BadRequestError, ForbiddenError
 from pyiceberg.manifest import DataFile, DataFileContent, FileFormat
 from pyiceberg.partitioning import PartitionField, PartitionSpec
@@ -17,7 +18,6 @@ from pyiceberg.transforms import BucketTransform, IdentityTransform
 from pyiceberg.typedef import Record
 from pyiceberg.types import FixedType, LongType, NestedField, StringType, TimeType, UUIDType
 
-from iceberg_client import open_catalog, printed_settings
 from test_iceberg_reads import both
 from test_iceberg_writes import NAME, PLAIN, ids, operations, rows
 

@@ -10,12 +10,12 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, QueryBuilder
+from iceberg_client import counted, open_catalog
 from pyiceberg.exceptions import CommitFailedException, TableAlreadyExistsError
 from pyiceberg.schema import Schema
 from pyiceberg.types import DecimalType, DoubleType, IntegerType, ListType, LongType, NestedField, StringType
 from snowflake_client import log_in
 
-from iceberg_client import counted, open_catalog
 from test_iceberg_reads import both
 
 __all__ = ["both"]

@@ -83,6 +83,14 @@ func (s *shapes) add(next *shape, columns schema.Schema) error {
 	return err
 }
 
+// namesAnother reports whether, in any schema, a column other than the field's source has its name.
+// Java binds the specs to an older snapshot's schema too.
+func (s *shapes) namesAnother(field PartitionField) bool {
+	return slices.ContainsFunc(s.schemas, func(known schema.Schema) bool {
+		return slices.ContainsFunc(known.Fields, func(f schema.Field) bool { return f.Name == field.Name && f.ID != field.SourceID })
+	})
+}
+
 // specsUnder names each partition field after its column. Java refuses one that has another column's name.
 func (s *shapes) specsUnder(current *shape) []Spec {
 	specs := slices.Clone(s.specs)
@@ -93,6 +101,9 @@ func (s *shapes) specsUnder(current *shape) []Spec {
 			if source := slices.IndexFunc(current.Fields, func(f schema.Field) bool { return f.ID == field.SourceID }); source >= 0 {
 				field.Name = current.Fields[source].Name
 			} else {
+				field.Name += "_" + strconv.Itoa(field.ID)
+			}
+			if s.namesAnother(*field) {
 				field.Name += "_" + strconv.Itoa(field.ID)
 			}
 		}
