@@ -2,6 +2,7 @@ package buckets
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"tarn/internal/fault"
@@ -92,7 +93,7 @@ type content struct {
 
 func (c *content) Read(into []byte) (int, error) {
 	count, err := c.rest.Read(into)
-	if err == io.EOF && c.rest.N > 0 {
+	if errors.Is(err, io.EOF) && c.rest.N > 0 {
 		err = io.ErrUnexpectedEOF
 	}
 	return count, err

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"errors"
 	"hash"
 	"io"
 	"sync"
@@ -78,7 +79,7 @@ func copyBlock(target io.Writer, source io.Reader) (*block, error) {
 }
 
 func unlessEOF(err error) error {
-	if err == io.EOF { //nolint:errorlint // An error that only wraps EOF is a body that was cut short.
+	if errors.Is(err, io.EOF) { //nolint:errorlint // An error that only wraps EOF is a body that was cut short.
 		return nil
 	}
 	return err

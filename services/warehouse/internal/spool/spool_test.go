@@ -217,7 +217,7 @@ func TestADiskThatFailsLosesNoResult(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, text := NewStore(t.TempDir()+"/missing", 500_000), strings.Repeat("x", 200_000)
 		first, _ := store(s, unlimited, texts(text))
-		store(s, unlimited, texts(text))
+		must(store(s, unlimited, texts(text)))
 		synctest.Wait()
 		w := s.NewWriter(texts().Schema(), unlimited)
 		if err := w.Write(texts(text)); err != nil {

@@ -123,7 +123,7 @@ func (r *Reader) readTrailer() error {
 	var signature string
 	for range maxTrailerLines {
 		line, err := r.line()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			if r.verifier == nil || len(r.trailer) == 0 {
 				return nil
 			}
@@ -161,7 +161,7 @@ func (r *Reader) line() (string, error) {
 }
 
 func unexpected(err error) error {
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return io.ErrUnexpectedEOF
 	}
 	return err

@@ -27,8 +27,11 @@ func PositionDeletes(url string, rows *roaring.Bitmap) ([]byte, error) {
 	settings := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryFor("pos", false))
 	var file bytes.Buffer
 	writer := parquetfile.NewParquetWriter(&file, root, parquetfile.WithWriterProps(settings))
-	group := writer.AppendBufferedRowGroup()
-	err := errors.Join(writeDeletes(group, parquet.ByteArray(url), rows), group.Close(), writer.Close())
+	group, err := writer.AppendBufferedRowGroupChecked()
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(writeDeletes(group, parquet.ByteArray(url), rows), group.Close(), writer.Close())
 	return file.Bytes(), err
 }
 
