@@ -14,6 +14,8 @@ import (
 // draftPrefix starts the names of files that are still being written, which no listing shows.
 const draftPrefix = ".tarn-draft-"
 
+const placeAttempts = 10
+
 // Draft is a file that nobody sees yet. Always Discard it in the end, which leaves what Publish made.
 type Draft struct {
 	// Size counts the bytes written.
@@ -62,7 +64,6 @@ func (d *Draft) Seal() error {
 
 // Publish gives the draft its name. Without overwrite, a name that is taken is an AlreadyExists fault.
 func (d *Draft) Publish(name string, overwrite bool) error {
-	disk := d.folder.disk
 	target, err := d.folder.pathOf(name)
 	if err != nil {
 		return err
@@ -70,6 +71,23 @@ func (d *Draft) Publish(name string, overwrite bool) error {
 	if err := d.Seal(); err != nil {
 		return err
 	}
+	// An S3 client that deletes a folder's last object removes the folder too, perhaps just after it was made here.
+	for range placeAttempts {
+		if err = d.place(name, target, overwrite); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := d.folder.disk.Sync(target.Dir()); !lake.IsMissing(err) {
+		return err
+	}
+	return nil // The file has been taken and deleted already.
+}
+
+func (d *Draft) place(name string, target lake.Path, overwrite bool) error {
+	disk := d.folder.disk
 	clash := fault.Invalidf("Cannot write %q: in Tarn's stages a file and a folder cannot have the same name.", name)
 	if _, err := disk.Stat(d.name); lake.IsMissing(err) {
 		return fault.New(fault.NotFound, "", "The stage no longer exists.")
@@ -86,10 +104,7 @@ func (d *Draft) Publish(name string, overwrite bool) error {
 	case taken && !overwrite:
 		return fault.New(fault.AlreadyExists, "", "The stage has a file %s already.", name)
 	}
-	if err := disk.Rename(d.name, target); err != nil {
-		return err
-	}
-	return disk.Sync(target.Dir())
+	return disk.Rename(d.name, target)
 }
 
 // Discard removes the draft, unless it was published.
