@@ -2,7 +2,9 @@ package storage
 
 import (
 	"bytes"
+	"crypto/md5"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -100,5 +102,28 @@ func TestObjectsFollowSnapshotsAndReadOnly(t *testing.T) {
 		if !fault.Is(err, fault.Denied) {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+func TestETagFollowsRewritesAndRestores(t *testing.T) {
+	ctx, c := t.Context(), serve(t, t.TempDir(), false)
+	has := func(content string) {
+		t.Helper()
+		got, err := c.objects.Stat(ctx, &storagev1.Selection{Name: theObject})
+		must(t, err)
+		page, err := c.objects.ListKeys(ctx, &storagev1.ListKeysRequest{Bucket: theObject.GetBucket(), Limit: 1})
+		must(t, err)
+		want := fmt.Sprintf("%x", md5.Sum([]byte(content)))
+		if got.GetInfo().GetEtag() != want || page.GetObjects()[0].GetEtag() != want {
+			t.Errorf("for %s, got %v and %v", content, got, page)
+		}
+	}
+	must(t, errors.Join(c.makeBucket(t), c.putObject(t, "one")))
+	c.quiesced(t, func() error { return errorOf(c.lifecycle.Snapshot(ctx, &lifecyclev1.SnapshotRequest{Name: "s"})) })
+	for _, content := range []string{"two", "six"} {
+		must(t, c.putObject(t, content))
+		has(content)
+		c.quiesced(t, func() error { return errorOf(c.lifecycle.Restore(ctx, &lifecyclev1.RestoreRequest{Name: "s"})) })
+		has("one")
 	}
 }

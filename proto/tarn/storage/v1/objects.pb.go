@@ -378,7 +378,9 @@ type ObjectInfo struct {
 	// Absent unless the writer named an algorithm. A listing has none.
 	Checksum *Checksum `protobuf:"bytes,6,opt,name=checksum,proto3" json:"checksum,omitempty"`
 	// The parts that it was uploaded in, numbered from 1. A listing has none.
-	Parts         []*PartInfo `protobuf:"bytes,7,rep,name=parts,proto3" json:"parts,omitempty"`
+	Parts []*PartInfo `protobuf:"bytes,7,rep,name=parts,proto3" json:"parts,omitempty"`
+	// The upload in parts that made it, if one did. A listing has none.
+	UploadId      string `protobuf:"bytes,8,opt,name=upload_id,json=uploadId,proto3" json:"upload_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -460,6 +462,13 @@ func (x *ObjectInfo) GetParts() []*PartInfo {
 		return x.Parts
 	}
 	return nil
+}
+
+func (x *ObjectInfo) GetUploadId() string {
+	if x != nil {
+		return x.UploadId
+	}
+	return ""
 }
 
 type PartInfo struct {
@@ -3250,7 +3259,7 @@ const file_tarn_storage_v1_objects_proto_rawDesc = "" +
 	"\bChecksum\x12@\n" +
 	"\talgorithm\x18\x01 \x01(\x0e2\".tarn.storage.v1.ChecksumAlgorithmR\talgorithm\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value\x121\n" +
-	"\x04type\x18\x03 \x01(\x0e2\x1d.tarn.storage.v1.ChecksumTypeR\x04type\"\x8c\x02\n" +
+	"\x04type\x18\x03 \x01(\x0e2\x1d.tarn.storage.v1.ChecksumTypeR\x04type\"\xa9\x02\n" +
 	"\n" +
 	"ObjectInfo\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x12\n" +
@@ -3262,7 +3271,8 @@ const file_tarn_storage_v1_objects_proto_rawDesc = "" +
 	"attributes\x18\x05 \x01(\v2\x1b.tarn.storage.v1.AttributesR\n" +
 	"attributes\x125\n" +
 	"\bchecksum\x18\x06 \x01(\v2\x19.tarn.storage.v1.ChecksumR\bchecksum\x12/\n" +
-	"\x05parts\x18\a \x03(\v2\x19.tarn.storage.v1.PartInfoR\x05parts\"\xa2\x01\n" +
+	"\x05parts\x18\a \x03(\v2\x19.tarn.storage.v1.PartInfoR\x05parts\x12\x1b\n" +
+	"\tupload_id\x18\b \x01(\tR\buploadId\"\xa2\x01\n" +
 	"\bPartInfo\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x03R\x04size\x12\x1f\n" +

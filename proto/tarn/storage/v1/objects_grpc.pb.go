@@ -86,6 +86,7 @@ type ObjectServiceClient interface {
 	// ListMultiparts gives a page of a bucket's unfinished uploads, by key and then by age.
 	ListMultiparts(ctx context.Context, in *ListMultipartsRequest, opts ...grpc.CallOption) (*ListMultipartsResponse, error)
 	// CompleteMultipart joins parts into the object. After a refusal the upload is still there.
+	// It may be repeated for as long as the key has that object.
 	CompleteMultipart(ctx context.Context, in *CompleteMultipartRequest, opts ...grpc.CallOption) (*CompleteMultipartResponse, error)
 	// AbortMultipart drops an upload.
 	AbortMultipart(ctx context.Context, in *AbortMultipartRequest, opts ...grpc.CallOption) (*AbortMultipartResponse, error)
@@ -350,6 +351,7 @@ type ObjectServiceServer interface {
 	// ListMultiparts gives a page of a bucket's unfinished uploads, by key and then by age.
 	ListMultiparts(context.Context, *ListMultipartsRequest) (*ListMultipartsResponse, error)
 	// CompleteMultipart joins parts into the object. After a refusal the upload is still there.
+	// It may be repeated for as long as the key has that object.
 	CompleteMultipart(context.Context, *CompleteMultipartRequest) (*CompleteMultipartResponse, error)
 	// AbortMultipart drops an upload.
 	AbortMultipart(context.Context, *AbortMultipartRequest) (*AbortMultipartResponse, error)

@@ -1,6 +1,7 @@
 package buckets
 
 import (
+	"slices"
 	"strings"
 
 	"tarn/internal/fault"
@@ -70,4 +71,8 @@ func (s *Server) checkWrite(name keyspace.Name, conditions *storagev1.Conditions
 	return nil
 }
 
-func isNoSuchKey(err error) bool { return err != nil && fault.From(err).Reason == objects.NoSuchKey }
+func isNoSuchKey(err error) bool { return hasReason(err, objects.NoSuchKey) }
+
+func hasReason(err error, reasons ...string) bool {
+	return err != nil && slices.Contains(reasons, fault.From(err).Reason)
+}

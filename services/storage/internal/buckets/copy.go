@@ -3,8 +3,6 @@ package buckets
 import (
 	"context"
 
-	"google.golang.org/protobuf/proto"
-
 	"tarn/internal/fault"
 	"tarn/internal/objects"
 	storagev1 "tarn/proto/tarn/storage/v1"
@@ -22,9 +20,6 @@ func (s *Server) CopyObject(ctx context.Context, request *storagev1.CopyObjectRe
 	}
 	defer func() { _ = source.Close() }()
 	algorithm := request.GetChecksumAlgorithm()
-	if proto.Equal(request.GetSource().GetName(), request.GetTarget()) && !request.GetReplaceMetadata() && algorithm == 0 {
-		return nil, fault.New(fault.Invalid, objects.InvalidRequest, "An object cannot be copied to itself without a change to its metadata.")
-	}
 	if algorithm == 0 {
 		algorithm = source.GetInfo().GetChecksum().GetAlgorithm()
 	}

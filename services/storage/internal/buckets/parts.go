@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tarn/internal/lake"
 	"tarn/internal/objects"
 	storagev1 "tarn/proto/tarn/storage/v1"
 	"tarn/services/storage/internal/digest"
@@ -65,28 +64,6 @@ func (s *Server) UploadPart(_ context.Context, part *storagev1.NewPart, body obj
 	}
 	info, err := upload.Put(part.GetNumber(), part.GetExpected(), body)
 	return info, explain(err, targetOf(upload))
-}
-
-// CompleteMultipart implements ObjectService.
-func (s *Server) CompleteMultipart(ctx context.Context, request *storagev1.CompleteMultipartRequest) (*storagev1.CompleteMultipartResponse, error) {
-	leave, err := s.gate.Enter(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
-	upload, err := s.findUploadToChange(request.GetUpload())
-	if err != nil {
-		return nil, err
-	}
-	next := arrival{name: targetOf(upload), conditions: request.GetConditions()}
-	if err := s.checkEarly(next.name, next.conditions); err != nil {
-		return nil, err
-	}
-	err = s.uploads.Complete(ctx, upload, request.GetParts(), request.GetExpected(), func(joined lake.Path, info *storagev1.ObjectInfo) error {
-		next.temp, next.info = joined, info
-		return s.publish(ctx, next)
-	})
-	return &storagev1.CompleteMultipartResponse{Info: next.info}, explain(err, next.name)
 }
 
 // AbortMultipart implements ObjectService.

@@ -65,9 +65,30 @@ func TestPartsAreJoinedHoweverTheyArrive(t *testing.T) {
 			object, err := os.Stat(filepath.Join(folder, "a"))
 			must(t, err)
 			equal(t, os.SameFile(shared, object), each.linked)
-			refused(t, f.complete(upload, listed...), objects.NoSuchUpload)
+			refused(t, errorOf(f.putPart(upload, 1, "late")), objects.NoSuchUpload)
 		})
 	}
+}
+
+func TestCompletionMayBeRepeated(t *testing.T) {
+	f, _ := onDisk(t)
+	upload, rival := f.begin("a", nil), f.begin("a", nil)
+	part := f.part(upload, 1, "same")
+	f.part(rival, 1, "same")
+	ifAbsent := func(upload *storagev1.MultipartRef) error {
+		request := &storagev1.CompleteMultipartRequest{Upload: upload, Parts: []*storagev1.PartInfo{part}, Conditions: &storagev1.Conditions{IfNoneMatch: "*"}}
+		return errorOf(f.CompleteMultipart(t.Context(), request))
+	}
+	equal(t, race(4, func(int) error { return ifAbsent(upload) }), 4)
+	equal(t, strings.Join(f.heard.lines, ", "), "a 4 false")
+	f.stop()
+	f = start(t, f.files, f.db)
+	must(t, ifAbsent(upload))
+	refused(t, f.complete(upload, &storagev1.PartInfo{Number: 1, Etag: md5Of("other")}), objects.NoSuchUpload)
+
+	refused(t, ifAbsent(rival), objects.PreconditionFailed)
+	must(t, f.complete(rival, part))
+	refused(t, ifAbsent(upload), objects.NoSuchUpload)
 }
 
 func TestRefusalsLeaveTheUpload(t *testing.T) {

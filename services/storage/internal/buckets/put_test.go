@@ -154,7 +154,8 @@ func TestCopyKeepsOrReplacesAttributes(t *testing.T) {
 	}
 	must(t, copyTo("b", false, true, nil))
 	equal(t, summary("b"), "content old new")
-	refused(t, copyTo("a", false, false, nil), objects.InvalidRequest)
+	must(t, copyTo("a", false, false, nil))
+	equal(t, summary("a"), "content old old")
 	refused(t, copyTo("c", false, false, &storagev1.Conditions{IfNoneMatch: md5Of("content")}), objects.PreconditionFailed)
 	must(t, copyTo("a", true, false, nil))
 	equal(t, summary("a"), "content new old")

@@ -8,7 +8,12 @@ import (
 
 // ReadObject implements ObjectService.
 func (s *Server) ReadObject(request *storagev1.ReadObjectRequest, stream storagev1.ObjectService_ReadObjectServer) error {
-	download, err := s.Open(stream.Context(), request.GetSelection())
+	return SendObject(s, request, stream)
+}
+
+// SendObject answers ReadObject with what bodies opens.
+func SendObject(bodies objects.Bodies, request *storagev1.ReadObjectRequest, stream storagev1.ObjectService_ReadObjectServer) error {
+	download, err := bodies.Open(stream.Context(), request.GetSelection())
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,7 @@ func (u *Upload) match(wanted *storagev1.PartInfo) (part, error) {
 }
 
 func (u *Upload) describe(parts []part, expected *storagev1.Expected) (info *storagev1.ObjectInfo, err error) {
-	info = &storagev1.ObjectInfo{Attributes: u.Info.GetAttributes()}
+	info = &storagev1.ObjectInfo{Attributes: u.Info.GetAttributes(), UploadId: u.Info.GetRef().GetId()}
 	for i, each := range parts {
 		info.Size += each.Size
 		info.Parts = append(info.Parts, each.info())

@@ -9,7 +9,6 @@ import (
 	"github.com/minio/minio-go/v7"
 
 	"tarn/internal/fault"
-	"tarn/internal/frames"
 	"tarn/internal/mapped"
 	"tarn/internal/objects"
 	storagev1 "tarn/proto/tarn/storage/v1"
@@ -48,15 +47,7 @@ type content struct{ io.ReadCloser }
 func (c content) WriteTo(w io.Writer) (int64, error) { return io.Copy(w, c.ReadCloser) }
 
 func (s *server) ReadObject(request *storagev1.ReadObjectRequest, stream storagev1.ObjectService_ReadObjectServer) error {
-	download, err := s.Open(stream.Context(), request.GetSelection())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = download.Close() }()
-	if err := stream.Send(&storagev1.ReadObjectResponse{Selected: download.Selected}); err != nil {
-		return err
-	}
-	return frames.Send(download, func(frame []byte) error { return stream.Send(&storagev1.ReadObjectResponse{Data: frame}) })
+	return buckets.SendObject(s, request, stream)
 }
 
 // choose has the other server describe an object.
