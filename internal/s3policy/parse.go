@@ -78,6 +78,10 @@ func parseStatement(raw json.RawMessage) (s statement, err error) {
 	}
 	// The action "*" on some buckets does not make an administrator.
 	s.coversServer = onlyAdmin(s.actions) || (!s.resources.except && s.resources.match("", ""))
+	if s.actions.except && !s.deny {
+		// Nor does "all but deleting", or its holder could attach any other policy.
+		s.coversServer = false
+	}
 	if conditions := elements["Condition"]; conditions != nil {
 		s.conditions, err = parseConditions(conditions)
 	}

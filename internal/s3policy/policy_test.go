@@ -40,6 +40,11 @@ func TestJudge(t *testing.T) {
 			refused:    []string{"s3:DeleteObject raw/a", "s3:PutObject gold/a", "admin:CreateUser"},
 		},
 		{
+			statements: `{'Effect':'Allow','NotAction':'s3:DeleteObject','Resource':'@*'}`,
+			allowed:    []string{"s3:PutObject raw/a", "s3:ListAllMyBuckets"},
+			refused:    []string{"s3:DeleteObject raw/a", "admin:UpdatePolicyAssociation"},
+		},
+		{
 			statements: `{'Effect':'Allow','Action':'*','NotResource':['@gold','@gold/*']}`,
 			allowed:    []string{"s3:ListBucket golden"},
 			refused:    []string{"s3:ListBucket gold", "s3:GetObject gold/a", "admin:CreateUser"},

@@ -2,7 +2,8 @@
 
 import shlex
 
-from s3_admin import boto, refused
+from s3_admin import boto
+from s3_tools import refused
 from stack import URL, inside, up
 
 
@@ -12,7 +13,7 @@ def test_the_root_key_comes_from_the_vaults_container():
     try:
         up("--no-deps", "gateway", TARN_S3_AUTH="true")
         assert "Buckets" in boto(URL, root).list_buckets()
-        with refused("InvalidAccessKeyId"):
+        with refused(403, "InvalidAccessKeyId"):
             boto(URL, ("any", "anysecret")).list_buckets()
     finally:
         up("--no-deps", "gateway")

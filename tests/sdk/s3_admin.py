@@ -4,15 +4,10 @@ import json
 import os
 import shlex
 import subprocess
-from contextlib import contextmanager
 
-import boto3
-import pytest
-from botocore.config import Config
-from botocore.exceptions import ClientError
-from harness import ROOT, settings
+from harness import settings
+from s3_tools import TOOLS, s3_client
 
-TOOLS = ROOT / ".tools" / "bin"
 QUIET = {"MC_UPDATE": "off", "MINIO_UPDATE": "off"}
 
 
@@ -22,16 +17,9 @@ def printed_key(server, *flags):
 
 
 def boto(url, key, region="us-east-1", verify=None):
-    config = Config(signature_version="s3v4", retries={"total_max_attempts": 1}, s3={"addressing_style": "path"})
-    credentials = {"aws_access_key_id": key[0], "aws_secret_access_key": key[1]}
-    return boto3.client("s3", endpoint_url=url, region_name=region, config=config, verify=verify, **credentials)
-
-
-@contextmanager
-def refused(code="AccessDenied"):
-    with pytest.raises(ClientError) as caught:
-        yield
-    assert caught.value.response["Error"]["Code"] == code
+    options = {"aws_access_key_id": key[0], "aws_secret_access_key": key[1]}
+    options |= {"aws_endpoint_url": url, "aws_region": region}
+    return s3_client(options, verify, s3={"addressing_style": "path"})
 
 
 def policy(*statements):

@@ -12,7 +12,8 @@ import polars
 import pytest
 import requests
 from harness import BINARY, free_port, settings
-from s3_admin import QUIET, TOOLS, boto
+from s3_admin import QUIET, boto
+from s3_tools import TOOLS
 
 # Finds the server and the warehouse as a user's code would: from the environment or a profile.
 UNCONFIGURED = """

@@ -63,6 +63,25 @@ def test_a_transfer_in_parts(s3, bucket):
     assert (got.getvalue(), keys(s3, bucket)) == (body, ["a", "in parts/big"])
 
 
+def test_a_completion_may_be_retried(s3, bucket):
+    upload = {"Bucket": bucket, "Key": "b"}
+    upload["UploadId"] = s3.create_multipart_upload(**upload)["UploadId"]
+    parts = {"Parts": [{"PartNumber": 1, "ETag": s3.upload_part(**upload, PartNumber=1, Body=b"1")["ETag"]}]}
+    etags = [s3.complete_multipart_upload(**upload, MultipartUpload=parts, IfNoneMatch="*")["ETag"] for _ in range(2)]
+    assert etags == [s3.head_object(Bucket=bucket, Key="b")["ETag"]] * 2
+
+
+def test_a_copy_to_itself_may_name_only_the_storage_class(s3, bucket):
+    s3.copy_object(Bucket=bucket, Key="a", CopySource=f"{bucket}/a", StorageClass="STANDARD")
+    assert s3.head_object(Bucket=bucket, Key="a")["ContentType"] == "text/html"
+
+
+@pytest.mark.parametrize("path", ["/oauth/token-request", "/oidc/v1/token", "/serving-endpoints/any/invocations"])
+def test_a_vendors_path_is_no_bucket(server, path):
+    reply = requests.post(server.url + path, timeout=60).json()
+    assert (reply["error_code"], path in reply["message"]) == ("NOT_IMPLEMENTED", True)
+
+
 def test_a_bucket_may_be_named_as_another_route_is(s3, server):
     for name in ("jobs", "session", "queries"):
         s3.create_bucket(Bucket=name)
@@ -241,6 +260,8 @@ def test_a_resumed_download_never_mixes_two_versions(send):
     etag = send("HEAD", "/a").headers["ETag"]
     assert send("GET", "/a", Range="bytes=3-", If_Range=etag).content == PAGE[3:]
     assert send("GET", "/a", Range="bytes=3-", If_Range='"older"').content == PAGE
+    assert send("GET", "/a", Range="bytes=999-", If_Range='"longer"').content == PAGE
+    assert send("GET", "/a", Range="bytes=999-", If_Range=etag).status_code == 416
 
 
 def test_a_browser_saves_an_object_and_never_shows_it(s3, bucket):
@@ -254,7 +275,7 @@ def test_a_browser_saves_an_object_and_never_shows_it(s3, bucket):
         assert requests.get(link, timeout=60).headers[header].startswith(value)
 
 
-def test_a_page_of_another_origin_gains_nothing(send):
+def test_a_page_of_another_origin_gains_nothing(server, bucket, send):
     for reply in (
         send("PUT", "/a", b"new", Origin="https://example.com"),
         send("OPTIONS", "/a", Origin="https://example.com", Access_Control_Request_Method="PUT"),
@@ -263,7 +284,9 @@ def test_a_page_of_another_origin_gains_nothing(send):
         send("GET", "/a", Sec_Fetch_Site="same-site", Sec_Fetch_Dest="image"),
     ):
         assert (reply.status_code, "Access-Control-Allow-Origin" in reply.headers) == (403, False)
-    assert send("GET", "/a").headers["Cross-Origin-Resource-Policy"] == "same-origin"
+    for path in (f"{bucket}/a", f"_tarn/buckets/{bucket}/content?key=a"):
+        reply = requests.get(f"{server.url}/{path}", timeout=60)
+        assert (reply.content, reply.headers["Cross-Origin-Resource-Policy"]) == (PAGE, "same-origin")
 
 
 @pytest.mark.lake

@@ -17,7 +17,8 @@ from botocore.credentials import Credentials
 from deltalake import DeltaTable, write_deltalake
 from harness import running, settings
 from pyiceberg.catalog import load_catalog
-from s3_admin import TOOLS, Mc, boto, policy, printed_key, refused, statement
+from s3_admin import Mc, boto, policy, printed_key, statement
+from s3_tools import TOOLS, refused
 
 # They read the data folder of a server of their own, so the run against Compose leaves them out.
 pytestmark = pytest.mark.lake
@@ -60,9 +61,9 @@ def keys(client, bucket, prefix=""):
 
 def test_only_a_known_key_with_its_secret_is_let_in(tarn, root, root_key):
     assert re.fullmatch(r"[A-Z0-9]{20} [A-Z0-9]{40}", " ".join(root_key))
-    with refused("InvalidAccessKeyId"):
+    with refused(403, "InvalidAccessKeyId"):
         boto(tarn.url, ("any", "anysecret")).list_buckets()
-    with refused("SignatureDoesNotMatch"):
+    with refused(403, "SignatureDoesNotMatch"):
         boto(tarn.url, (root_key[0], "wrong")).put_object(Bucket="raw", Key="seed", Body=b"lost")
     for method in ("GET", "PUT", "DELETE"):
         assert requests.request(method, f"{tarn.url}/raw/seed", timeout=90).status_code == 403
@@ -162,22 +163,35 @@ def test_the_built_in_policies(mc, tarn):
     writer.upload_fileobj(io.BytesIO(bytes(9 << 20)), "raw", "parts/big")
     assert keys(reader, "raw", "parts/") == ["parts/big"] and read(reader, "raw", "seed") == b"raw"
     for client in (reader, writer):
-        with refused():
+        with refused(403, "AccessDenied"):
             client.delete_object(Bucket="raw", Key="seed")
-        with refused():
+        with refused(403, "AccessDenied"):
             client.create_bucket(Bucket="more")
-    with refused():
+    with refused(403, "AccessDenied"):
         reader.put_object(Bucket="raw", Key="seed")
-    with refused():
+    with refused(403, "AccessDenied"):
         read(writer, "raw", "seed")
-    with refused():
+    with refused(403, "AccessDenied"):
         keys(writer, "raw")
+    with refused(403, "AccessDenied"):
+        writer.put_object(Bucket="raw", Key="seed", IfMatch=reader.head_object(Bucket="raw", Key="seed")["ETag"])
     both.delete_object(Bucket="raw", Key="parts/big")
     assert "admin:CreateUser" in mc.with_key(("readwrite", "secret-of-readwrite")).refused(
         "user add", "more", "12345678"
     )
     mc.admin("policy attach", "consoleAdmin", "--user", "readwrite")
     mc.with_key(("readwrite", "secret-of-readwrite")).user("more")
+
+
+def test_a_delete_by_etag_needs_the_right_to_read(mc, tarn, root):
+    sweeper = boto(tarn.url, mc.user("sweeper", policy(statement("Allow", ["s3:DeleteObject"], "raw/swept"))))
+    etag = root.put_object(Bucket="raw", Key="swept")["ETag"]
+    with refused(403, "AccessDenied"):
+        sweeper.delete_object(Bucket="raw", Key="swept", IfMatch=etag)
+    reply = sweeper.delete_objects(Bucket="raw", Delete={"Objects": [{"Key": "swept", "ETag": etag}]})
+    assert [each["Code"] for each in reply["Errors"]] == ["AccessDenied"]
+    sweeper.delete_object(Bucket="raw", Key="swept", IfMatch="*")
+    assert keys(root, "raw", "swept") == []
 
 
 def test_a_policy_by_bucket_and_prefix(mc, tarn, root):
@@ -190,18 +204,18 @@ def test_a_policy_by_bucket_and_prefix(mc, tarn, root):
         etl.put_object(Bucket="raw", Key=key, Body=b"mine")
     etl.copy_object(Bucket="raw", Key="etl/b", CopySource="raw/etl/a")
     for prefix in ("", "etl"):
-        with refused():
+        with refused(403, "AccessDenied"):
             keys(etl, "raw", prefix)
     for target, source in (("etl/c", "gold/seed"), ("c", "raw/etl/a")):
-        with refused():
+        with refused(403, "AccessDenied"):
             etl.copy_object(Bucket="raw", Key=target, CopySource=source)
-    with refused():
+    with refused(403, "AccessDenied"):
         etl.put_object(Bucket="raw", Key="etl/c", Tagging="a=b")
     part = {"Bucket": "raw", "Key": "etl/c"}
     upload = etl.create_multipart_upload(**part)["UploadId"]
-    with refused():
+    with refused(403, "AccessDenied"):
         etl.upload_part_copy(UploadId=upload, PartNumber=1, CopySource="gold/seed", **part)
-    with refused("InvalidArgument"):
+    with refused(400, "InvalidArgument"):
         etl.copy_object(CopySource="raw/etl/../seed", **part)
 
     reply = etl.delete_objects(
@@ -216,23 +230,23 @@ def test_a_policy_by_bucket_and_prefix(mc, tarn, root):
 
 def test_a_change_to_a_user_holds_from_the_next_request(mc, tarn):
     client = boto(tarn.url, mc.user("app"))
-    with refused():
+    with refused(403, "AccessDenied"):
         read(client, "raw", "seed")
     for _ in range(2):
         mc.admin("policy attach", "readonly", "--user", "app")
     assert read(client, "raw", "seed") == b"raw"
     mc.admin("user disable", "app")
-    with refused("InvalidAccessKeyId"):
+    with refused(403, "InvalidAccessKeyId"):
         read(client, "raw", "seed")
     (info,) = mc.admin("user info", "app")
     assert (info["userStatus"], info["policyName"]) == ("disabled", "readonly")
     mc.admin("user enable", "app")
     assert {each["accessKey"]: each["userStatus"] for each in mc.admin("user ls")}["app"] == "enabled"
     mc.admin("policy detach", "readonly", "--user", "app")
-    with refused():
+    with refused(403, "AccessDenied"):
         read(client, "raw", "seed")
     mc.admin("user rm", "app")
-    with refused("InvalidAccessKeyId"):
+    with refused(403, "InvalidAccessKeyId"):
         read(client, "raw", "seed")
     assert "no user" in mc.refused("user info", "app")
 
@@ -262,9 +276,9 @@ def test_access_keys_have_at_most_their_users_rights(mc, tarn):
     key = made["accessKey"], made["secretKey"]
     client = boto(tarn.url, key)
     assert read(client, "gold", "seed") == b"gold"
-    with refused():
+    with refused(403, "AccessDenied"):
         read(client, "raw", "seed")
-    with refused():
+    with refused(403, "AccessDenied"):
         client.put_object(Bucket="gold", Key="seed")
     assert "Access Denied" in mc.with_key(key).refused("accesskey create")
     assert "Access Denied" in own.refused("accesskey create", "root")
@@ -273,18 +287,18 @@ def test_access_keys_have_at_most_their_users_rights(mc, tarn):
         assert key[0] in json.dumps(listing) and key[1] not in json.dumps(listing)
     for switch in ("accesskey", key[0]), ("user", "team"):
         mc.admin(f"{switch[0]} disable", switch[1])
-        with refused("InvalidAccessKeyId"):
+        with refused(403, "InvalidAccessKeyId"):
             read(client, "gold", "seed")
         mc.admin(f"{switch[0]} enable", switch[1])
         assert read(client, "gold", "seed") == b"gold"
     own.admin("accesskey edit", key[0], "--secret-key", "another-secret")
-    with refused("SignatureDoesNotMatch"):
+    with refused(403, "SignatureDoesNotMatch"):
         read(client, "gold", "seed")
     own.admin("accesskey rm", key[0])
     mc.admin("user svcacct add", "team", "--access-key", "second", "--secret-key", "secret-of-second")
     mc.admin("user rm", "team")
     for gone in (key, ("second", "secret-of-second")):
-        with refused("InvalidAccessKeyId"):
+        with refused(403, "InvalidAccessKeyId"):
             read(boto(tarn.url, gone), "gold", "seed")
 
 

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 import requests
 from harness import BINARY, running, settings
-from s3_admin import Mc, boto, printed_key, refused
+from s3_admin import Mc, boto, printed_key
+from s3_tools import refused
 
 # They read the data folder of a server of their own, so the run against Compose leaves them out.
 pytestmark = pytest.mark.lake
@@ -37,13 +38,13 @@ def test_users_are_set_up_before_keys_are_checked(tmp_path):
         assert (stranger.returncode, stranger.stdout) == (1, "") and "--data-dir" in stranger.stderr
 
     with running(tmp_path, "--s3-auth", *GIVEN_FLAGS) as server:
-        with refused("InvalidAccessKeyId"):
+        with refused(403, "InvalidAccessKeyId"):
             boto(server.url, root).list_buckets()
         assert "another root key" in tarn("connect", "aws", "--url", server.url, "--data-dir", server.data_dir).stderr
         assert printed_key(server, *GIVEN_FLAGS) == GIVEN
         assert requests.post(f"{server.url}/_tarn/reset", timeout=90).ok
         assert boto(server.url, GIVEN).list_buckets()["Buckets"] == []
-        with refused("InvalidAccessKeyId"):
+        with refused(403, "InvalidAccessKeyId"):
             boto(server.url, reader).list_buckets()
 
 

@@ -25,7 +25,7 @@ type Authorizer interface {
 // Caller is whoever sent one request.
 type Caller interface {
 	// Allow is asked before anything is read or changed: once for the request's own action,
-	// once more for the source of a copy (s3:GetObject), and for each key of a batch delete.
+	// once more for the source of a copy, for tags and for If-Match, and for each key of a batch delete.
 	Allow(ctx context.Context, access Access) error
 	// VerifyChunk is called in order for each chunk of a signed aws-chunked body, the last,
 	// empty one included, with the SHA-256 of its bytes and its signature in hexadecimal.

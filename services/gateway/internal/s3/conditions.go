@@ -37,7 +37,15 @@ func (r *request) writeConditions() (*storagev1.Conditions, error) {
 	if none := conditions.GetIfNoneMatch(); none != "" && (none != "*" || r.Request.Method == http.MethodDelete) {
 		return nil, fault.NotImplemented("If-None-Match: %s in a %s", none, r.Request.Method)
 	}
-	return conditions, nil
+	return conditions, r.allowMatch(r.key, conditions.GetIfMatch())
+}
+
+// allowMatch asks for the right to read an object whose ETag a change depends on, since the outcome tells of its content.
+func (r *request) allowMatch(key, ifMatch string) error {
+	if ifMatch == "" || ifMatch == "*" {
+		return nil
+	}
+	return r.allow("s3:GetObject", key)
 }
 
 // parseRange gives nil unless the text is one range of bytes. S3 then sends the whole object.

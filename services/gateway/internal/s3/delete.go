@@ -96,7 +96,10 @@ func (r *request) checkDeletion(object deletion) error {
 	if err := checkVersion(object.VersionID); err != nil {
 		return err
 	}
-	return r.allow("s3:DeleteObject", object.Key)
+	if err := r.allow("s3:DeleteObject", object.Key); err != nil {
+		return err
+	}
+	return r.allowMatch(object.Key, object.ETag)
 }
 
 // remove gives, by key, why objects are still there.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"tarn/internal/objects"
 	storagev1 "tarn/proto/tarn/storage/v1"
 	"tarn/services/gateway/internal/attachment"
 )
@@ -40,19 +41,36 @@ func (s *server) getObject(r *request) error {
 	if err != nil {
 		return err
 	}
-	download, err := s.objects.Open(r.ctx(), selection)
+	download, err := s.openResumed(r, selection)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = download.Close() }()
-	if stale(r.header.Get("If-Range"), download.GetInfo()) && selection.GetRange() != nil {
-		r.header.Del("Range")
-		return s.getObject(r)
-	}
 	r.Status(r.describe(selection, download.Selected))
 	r.Writer.WriteHeaderNow()
 	_, err = download.WriteTo(unwrapped(r.Writer))
 	return err
+}
+
+// openResumed drops the selection's range if If-Range names another version, which may have been longer than this one.
+func (s *server) openResumed(r *request, selection *storagev1.Selection) (*objects.Download, error) {
+	ifRange := r.header.Get("If-Range")
+	download, err := s.objects.Open(r.ctx(), selection)
+	switch {
+	case ifRange == "" || selection.GetRange() == nil:
+		return download, err
+	case err == nil && !stale(ifRange, download.GetInfo()):
+		return download, nil
+	case err == nil:
+		_ = download.Close()
+	default:
+		whole, statErr := s.objects.Stat(r.ctx(), &storagev1.Selection{Name: selection.GetName()})
+		if statErr != nil || !stale(ifRange, whole.GetInfo()) {
+			return nil, err
+		}
+	}
+	selection.Range = nil
+	return s.objects.Open(r.ctx(), selection)
 }
 
 // unwrapped gives net/http's own writer, which sends a file without copying it.
@@ -65,7 +83,7 @@ func unwrapped(w http.ResponseWriter) io.Writer {
 
 // stale reports whether a download that is being resumed began with another version of the object.
 func stale(ifRange string, info *storagev1.ObjectInfo) bool {
-	return ifRange != "" && ifRange != quoted(info.GetEtag()) && ifRange != lastModified(info)
+	return ifRange != quoted(info.GetEtag()) && ifRange != lastModified(info)
 }
 
 func lastModified(info *storagev1.ObjectInfo) string {

@@ -18,10 +18,19 @@ const stagesPrefix = "/tarn_stages/"
 
 var othersPrefixes = []string{"/minio/admin/", "/minio/health/", "/api/2."}
 
+// unservedRoots begin paths of Databricks and Snowflake that Tarn has no route for. They must hear
+// NOT_IMPLEMENTED even without a token, as when a client is about to log in.
+var unservedRoots = []string{
+	"ajax-api", "console", "driver-proxy", "driver-proxy-api", "graphql", "login", "oauth", "oauth2", "ocsp", "polaris", "scim", "serving-endpoints", "v2",
+}
+
 // Split sends S3's requests to front, and all others to rest, whose routes must be registered by now.
 // The hosts are names of the server itself, which are never read as a bucket's.
 func Split(front http.Handler, rest *gin.Engine, hosts []string) http.Handler {
 	s := splitter{hosts: hosts, roots: map[string]bool{}}
+	for _, root := range unservedRoots {
+		s.roots[root] = true
+	}
 	for _, route := range rest.Routes() {
 		s.roots[firstSegment(route.Path)] = true
 	}
@@ -36,7 +45,7 @@ func Split(front http.Handler, rest *gin.Engine, hosts []string) http.Handler {
 
 type splitter struct {
 	hosts []string
-	// roots holds the first segment of each of the other routes.
+	// roots holds the first segment of each of the other routes, served or not.
 	roots map[string]bool
 }
 

@@ -61,11 +61,6 @@ func (s *server) serve(c *gin.Context) error {
 			return err
 		}
 	}
-	if op.action == "s3:PutObject" && r.header.Get("X-Amz-Tagging") != "" {
-		if err := r.allow("s3:PutObjectTagging", r.key); err != nil {
-			return err
-		}
-	}
 	return op.serve(s, r)
 }
 

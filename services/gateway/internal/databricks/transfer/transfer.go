@@ -81,6 +81,8 @@ func Download[Response interface{ GetData() []byte }](receive func() (Response, 
 // SetContentHeaders marks a reply as a user's file of that name, which a browser must never show as a page.
 func SetContentHeaders(c *gin.Context, name string) {
 	c.Header("Content-Type", "application/octet-stream")
+	// An <img> sends no Origin, and shows a picture whatever its type.
+	c.Header("Cross-Origin-Resource-Policy", "same-origin")
 	attachment.Mark(c.Writer.Header(), name)
 }
 
