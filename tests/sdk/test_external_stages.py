@@ -73,8 +73,16 @@ def test_an_unload_is_an_object(run, s3, bucket):
     assert s3.get_object(Bucket=bucket, Key="out/data_0_0_0.csv")["Body"].read() == b"7\n"
 
 
+def test_a_url_needs_no_quotes(run, bucket):
+    run(f"COPY INTO s3://{bucket}/out/ FROM (SELECT 7) {KEYS}")
+    run(f"COPY INTO t FROM s3://{bucket}/out/\n{KEYS}")
+    assert run("SELECT n FROM t") == [(7,)]
+
+
 def test_keys_are_never_shown(w, run, bucket):
     run(f"COPY INTO t FROM 's3://{bucket}/' {KEYS}")
+    run(f"EXECUTE IMMEDIATE $$ CREATE STAGE scripted URL = 's3://{bucket}/' {KEYS} $$")
+    run(f"CREATE STAGE noted // It's a comment.\n URL = 's3://{bucket}/' {KEYS}")
     run(f"ALTER STAGE st SET {KEYS}")
 
     def history():

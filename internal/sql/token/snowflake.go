@@ -35,7 +35,7 @@ func measureSnowflake(text string) (Kind, int) {
 	switch first := text[0]; {
 	case first == '@':
 		return Location, locationLength(text)
-	case len(text) > len(fileScheme) && strings.EqualFold(text[:len(fileScheme)], fileScheme):
+	case startsURL(text, "file://"), startsURL(text, "s3://"):
 		return Location, fileLength(text)
 	case first == '$' && dollarWordLength(text[1:]) > 0 && text[1] != '$':
 		return Variable, 1 + dollarWordLength(text[1:])
@@ -47,7 +47,10 @@ func measureSnowflake(text string) (Kind, int) {
 	return Illegal, 0
 }
 
-const fileScheme = "file://"
+// startsURL matches a URL without quotes, whose slashes would otherwise start a comment.
+func startsURL(text, scheme string) bool {
+	return len(text) > len(scheme) && strings.EqualFold(text[:len(scheme)], scheme)
+}
 
 // dollarWordLength is wordLength for words that may hold a dollar sign, as METADATA$ACTION does.
 func dollarWordLength(text string) int {
