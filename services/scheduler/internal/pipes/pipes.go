@@ -29,7 +29,6 @@ const (
 	// restFactor keeps the listing of a large bucket from taking more than a small share of the time.
 	restFactor = 20
 	loadLimit  = time.Hour
-	closeLimit = 5 * time.Second
 	// mostInStatement bounds the text of one statement. The next look takes the rest.
 	mostInStatement = 5000
 )
@@ -126,22 +125,13 @@ func nameOf(record *metastorev1.Definition) string {
 
 // execute runs a statement in a session of its own.
 func (d *Driver) execute(ctx context.Context, pipeID, text string) error {
-	replica, epoch, err := d.Router.For(ctx, pipeID)
+	session, err := d.Router.LogIn(ctx, pipeID, &warehousev1.Login{User: "SYSTEM", OnlyExisting: true})
 	if err != nil {
 		return err
 	}
-	login := &warehousev1.Login{User: "SYSTEM", OnlyExisting: true}
-	session, err := replica.OpenSession(ctx, &warehousev1.OpenSessionRequest{Epoch: epoch, Dialect: warehousev1.Dialect_DIALECT_SNOWFLAKE, Login: login})
-	if err != nil {
-		return err
-	}
-	reply, err := replica.Execute(ctx, &warehousev1.ExecuteRequest{
-		Epoch: epoch, SessionId: session.GetId(), Text: text, WaitMs: loadLimit.Milliseconds(), CancelAfterWait: true,
-	})
-	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeLimit)
-	defer cancel()
-	_, _ = replica.CloseSession(closing, &warehousev1.CloseSessionRequest{Id: session.GetId()}) // An idle session ends by itself.
-	if failure := reply.GetStatement().GetFailure(); failure != nil {
+	defer session.Close(ctx)
+	ended, err := session.Run(ctx, text, loadLimit)
+	if failure := ended.GetFailure(); failure != nil {
 		return errors.New(failure.GetMessage())
 	}
 	return err

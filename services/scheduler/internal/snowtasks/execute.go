@@ -13,7 +13,6 @@ import (
 
 const (
 	defaultTimeoutMs = "3600000"
-	closeLimit       = 5 * time.Second
 	// longestRun is a little over the longest USER_TASK_TIMEOUT_MS.
 	longestRun = 8 * 24 * time.Hour
 )
@@ -22,27 +21,13 @@ const (
 func (d *Driver) execute(ctx context.Context, task *snowtask.Task, run *snowtask.Run) error {
 	ctx, cancel := context.WithTimeout(ctx, longestRun)
 	defer cancel()
-	replica, epoch, err := d.Router.For(ctx, run.Group)
+	session, err := d.Router.LogIn(ctx, run.Group, loginOf(task))
 	if err != nil {
 		return err
 	}
-	session, err := replica.OpenSession(ctx, &warehousev1.OpenSessionRequest{Epoch: epoch, Dialect: warehousev1.Dialect_DIALECT_SNOWFLAKE, Login: loginOf(task)})
-	if err != nil {
-		return err
-	}
-	defer func() {
-		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeLimit)
-		defer cancel()
-		_, _ = replica.CloseSession(closing, &warehousev1.CloseSessionRequest{Id: session.GetId()}) // An idle session ends by itself.
-	}()
-	send := func(text string) (*warehousev1.Statement, error) {
-		reply, err := replica.Execute(ctx, &warehousev1.ExecuteRequest{
-			Epoch: epoch, SessionId: session.GetId(), Text: text, WaitMs: longestRun.Milliseconds(), CancelAfterWait: true,
-		})
-		return reply.GetStatement(), err
-	}
+	defer session.Close(ctx)
 	if task.When != "" {
-		tested, err := send("SELECT 1 WHERE " + task.When)
+		tested, err := session.Run(ctx, "SELECT 1 WHERE "+task.When, longestRun)
 		if err != nil {
 			return err
 		}
@@ -54,7 +39,7 @@ func (d *Driver) execute(ctx context.Context, task *snowtask.Task, run *snowtask
 			return nil
 		}
 	}
-	ended, err := send(task.SQL)
+	ended, err := session.Run(ctx, task.SQL, longestRun)
 	note(run, ended)
 	return err
 }
