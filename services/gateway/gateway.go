@@ -121,7 +121,7 @@ func New(_ context.Context, cfg Config) (*Service, error) {
 	databricks.Register(routes, backends)
 	thrift.Register(routes, backends, cfg.Log)
 	snowflake.Register(routes, server, backends, cfg.Log)
-	iceberg.Register(routes, backends.Metastore, cfg.Dialer)
+	iceberg.Register(routes, backends.Metastore, cfg.Dialer, cfg.S3Auth)
 	sqlcheck.Register(routes, backends.Metastore, cfg.Dialer)
 	upload.Register(routes, engine)
 	sample.Register(routes, engine)

@@ -6,6 +6,7 @@ from harness import Sql, connect, running
 from iceberg_client import open_catalog, printed_settings
 from pyiceberg import exceptions
 from pyiceberg.catalog import load_catalog
+from s3_admin import printed_key
 
 
 @pytest.fixture
@@ -140,3 +141,20 @@ def test_a_restarted_read_only_server_gives_the_same_table(tmp_path):
             catalog.drop_table("default.t")
         with pytest.raises(exceptions.ForbiddenError, match="read-only"):
             catalog.create_namespace("sales")
+
+
+@pytest.mark.lake
+def test_a_guarded_server_leaves_the_key_to_the_client(tmp_path, monkeypatch):
+    with running(tmp_path, "--s3-auth") as server:
+        access_key, secret_key = printed_key(server)
+        monkeypatch.setenv("AWS_ACCESS_KEY_ID", access_key)
+        monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", secret_key)
+        monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        w = connect(server.url)
+        Sql(w, next(iter(w.warehouses.list())).id, "main.default")("CREATE TABLE t AS SELECT 1 AS id")
+        uri = f"{server.url}/api/2.1/unity-catalog/iceberg-rest"
+        catalog = load_catalog("tarn", uri=uri, token="any", warehouse="main")
+        table = catalog.load_table("default.t")
+        assert table.scan().to_arrow().to_pylist() == [{"id": 1}]
+        with pytest.raises(NotImplementedError, match="--s3-auth"):
+            catalog.load_credentials("default.t", table.location())

@@ -35,6 +35,8 @@ var ginPath = strings.NewReplacer("{prefix}", "catalogs/:catalog", "{namespace}"
 type api struct {
 	metastore metastorev1.MetastoreServiceClient
 	replicas  *replicas.Router
+	// checksKeys is set if S3 takes only the keys that it knows.
+	checksKeys bool
 }
 
 // endpoint is a route, with the query parameters that it takes.
@@ -79,9 +81,9 @@ var missing = map[string]string{
 	tablePath + "/sign":                 "Iceberg's remote signing",
 }
 
-// Register adds the routes.
-func Register(r gin.IRouter, metastore grpc.ClientConnInterface, dialer rpc.Dialer) {
-	a := api{metastorev1.NewMetastoreServiceClient(metastore), replicas.NewRouter(metastorev1.NewComputeServiceClient(metastore), dialer)}
+// Register adds the routes. With checksKeys, they give out no key for S3.
+func Register(r gin.IRouter, metastore grpc.ClientConnInterface, dialer rpc.Dialer, checksKeys bool) {
+	a := api{metastorev1.NewMetastoreServiceClient(metastore), replicas.NewRouter(metastorev1.NewComputeServiceClient(metastore), dialer), checksKeys}
 	r = r.Group(Root)
 	r.GET("/v1/config", route(a.config, "warehouse"))
 	for _, e := range a.endpoints() {
@@ -111,5 +113,5 @@ func (a api) config(c *gin.Context) (any, error) {
 	for _, e := range a.endpoints() {
 		served = append(served, e.method+" "+e.path)
 	}
-	return gin.H{"defaults": storageSettings(c), "overrides": gin.H{"prefix": "catalogs/" + url.PathEscape(name)}, "endpoints": served}, nil
+	return gin.H{"defaults": a.storageSettings(c), "overrides": gin.H{"prefix": "catalogs/" + url.PathEscape(name)}, "endpoints": served}, nil
 }

@@ -3,6 +3,7 @@ package iceberg
 import (
 	"github.com/gin-gonic/gin"
 
+	"tarn/internal/fault"
 	"tarn/services/gateway/internal/databricks/rest"
 )
 
@@ -15,8 +16,11 @@ const (
 
 // storageSettings point a client's file access at this gateway, under PyIceberg's names and Java's.
 // They are defaults, so a client's own settings win.
-func storageSettings(c *gin.Context) map[string]string {
-	settings := credentials()
+func (a api) storageSettings(c *gin.Context) map[string]string {
+	settings := map[string]string{}
+	if !a.checksKeys { // A key that S3 refuses would hide the one in the client's environment.
+		settings = credentials()
+	}
 	settings["s3.endpoint"] = rest.Origin(c.Request)
 	settings["s3.path-style-access"] = "true"
 	settings["s3.region"], settings["client.region"] = region, region
@@ -30,6 +34,9 @@ func credentials() map[string]string {
 func (a api) loadCredentials(c *gin.Context) (any, error) {
 	if _, err := a.tableInPath(c); err != nil {
 		return nil, err
+	}
+	if a.checksKeys {
+		return nil, fault.NotImplemented("vending credentials under --s3-auth (give the client a key of its own)")
 	}
 	// A table's data and its manifests may lie in different buckets.
 	return gin.H{"storage-credentials": []gin.H{{"prefix": "s3://", "config": credentials()}}}, nil
