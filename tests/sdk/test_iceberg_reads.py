@@ -140,6 +140,24 @@ def test_types_widen_further_than_iceberg_allows(both):
     assert len(both.load().scan(row_filter="a = 1 AND d = 4 AND f = 2.5000 AND p = 7").to_arrow()) == 1
 
 
+@pytest.mark.parametrize("kind", ["USING ICEBERG", "TBLPROPERTIES ('delta.enableTypeWidening' = 'true')"])
+def test_a_partition_widens_from_float(both, kind):
+    both.run(
+        f"CREATE TABLE t (id INT, x FLOAT) {kind} PARTITIONED BY (x)",
+        "INSERT INTO t VALUES (1, 1.1)",
+        "ALTER TABLE t ALTER COLUMN x TYPE DOUBLE",
+        "INSERT INTO t VALUES (2, 1.1)",
+    )
+    assert both.agree_always() == [1, 2, 3]
+
+
+@pytest.mark.lake
+def test_a_double_partition_that_only_the_log_has(both, folder):
+    write_deltalake(folder, pa.table({"id": [1, 2], "x": [1.1, 0.5]}), partition_by="x")
+    both.run(f"CREATE TABLE t LOCATION '{folder}'")
+    assert sorted(both.agree().scan().to_arrow()["x"].to_pylist()) == [0.5, 1.1]
+
+
 def test_statistics_skip_files_and_never_rows(both):
     long = "z" * 40
     both.run(
@@ -179,6 +197,20 @@ def test_vacuumed_versions_are_left_out(both):
     both.run("VACUUM t")
     assert [snapshot.snapshot_id for snapshot in both.agree().snapshots()] == [current.snapshot_id]
     assert current.parent_snapshot_id == old.snapshot_id
+
+
+@pytest.mark.parametrize("first", ["SELECT 1 AS id", "SELECT 1 AS id WHERE false"])
+def test_a_time_within_a_vacuumed_version_has_no_snapshot(both, first):
+    both.run(
+        f"CREATE TABLE t TBLPROPERTIES ('delta.deletedFileRetentionDuration' = 'interval 0 seconds') AS {first}",
+        "INSERT INTO t VALUES (2)",
+        "DELETE FROM t WHERE id = 2",
+    )
+    *_, vacuumed, current = both.agree().snapshots()
+    both.run("VACUUM t")
+    table = both.agree()
+    assert table.snapshot_as_of_timestamp(vacuumed.timestamp_ms) is None
+    assert table.current_snapshot().snapshot_id == current.snapshot_id
 
 
 def test_a_type_that_iceberg_lacks_is_refused_by_name(both):

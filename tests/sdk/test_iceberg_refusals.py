@@ -113,6 +113,7 @@ def test_files_that_would_damage_the_table(table, both):
         (parquet([3])[:-20], {}, BadRequestError, "not a Parquet file"),
         (parquet([3, 4]), {}, BadRequestError, "has 2 rows"),
         (parquet(["3"], kind=pa.string()), {}, BadRequestError, "as string, not as long"),
+        (parquet([3], kind=pa.uint64()), {}, BadRequestError, "as INT64 .*isSigned=false"),
         (parquet([None]), {}, BadRequestError, "NOT NULL"),
         (parquet(["a"], field_id=2, kind=pa.string()), {}, BadRequestError, "NOT NULL"),
         (parquet([3], field_id=9), {}, BadRequestError, "not given out"),
@@ -173,6 +174,13 @@ def test_other_tables_and_their_rules(both):
     both.run("ALTER TABLE t SET TBLPROPERTIES ('delta.appendOnly' = 'false', 'delta.enableChangeDataFeed' = 'true')")
     with pytest.raises(NotImplementedError, match="change data feed"):
         both.load().delete()
+    assert ids(both) == [1]
+
+
+def test_only_its_query_fills_a_materialized_view(both):
+    both.run("CREATE MATERIALIZED VIEW t TBLPROPERTIES ('tarn.format' = 'iceberg') AS SELECT 1L AS id, 'a' AS name")
+    with pytest.raises(NotImplementedError, match="materialized view"):
+        both.load().append(rows(2))
     assert ids(both) == [1]
 
 

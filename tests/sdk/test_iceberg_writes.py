@@ -233,6 +233,19 @@ def test_the_schema_evolves(both):
     both.agree_always()
 
 
+def test_tags_and_keys_follow_columns_that_take_each_others_names(both):
+    both.run("CREATE TABLE t (a INT NOT NULL PRIMARY KEY, b INT, c INT) USING ICEBERG")
+    both.run(*(f"ALTER TABLE t ALTER COLUMN {name} SET TAGS ('was' = '{name}')" for name in "abc"))
+    with both.load().transaction() as transaction:
+        transaction.update_schema().delete_column("c").commit()
+        transaction.update_schema().rename_column("b", "c").commit()
+        transaction.update_schema().rename_column("a", "b").commit()
+    tags = both.cursor.execute("SELECT column_name, tag_value FROM information_schema.column_tags ORDER BY 1")
+    assert [tuple(row) for row in tags.fetchall()] == [("b", "a"), ("c", "b")]
+    keys = both.cursor.execute("SELECT column_name FROM information_schema.key_column_usage")
+    assert [tuple(row) for row in keys.fetchall()] == [("b",)]
+
+
 def test_an_id_is_never_given_out_twice(both):
     table = both.catalog.create_table(NAME, PLAIN)
     with table.transaction() as transaction:

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -118,46 +119,22 @@ func (f *newFile) mayHoldNull(id int) bool {
 	return !known || nulls > 0
 }
 
-var plainTypes = map[parquet.Type]string{
-	parquet.Types.Boolean: "boolean", parquet.Types.Int32: "int", parquet.Types.Int64: "long", parquet.Types.Float: "float",
-	parquet.Types.Double: "double", parquet.Types.ByteArray: "binary",
-}
-
 // typeOf gives the Iceberg type that a node stores, without its parts. For any other, it has Parquet's name.
 func typeOf(node parquetschema.Node) schema.Type {
-	named := func(name string) schema.Type { return schema.Type{Name: name} }
+	if leaf, isLeaf := node.(*parquetschema.PrimitiveNode); isLeaf {
+		if integer, ok := leaf.LogicalType().(parquetschema.IntLogicalType); ok && integer.BitWidth() < 32 {
+			return schema.Type{Name: "int"} // Even one without a sign fits.
+		}
+		return schema.Type{Name: cmp.Or(schema.OfParquet(leaf).Name, fmt.Sprintf("%v (%v)", leaf.PhysicalType(), leaf.LogicalType()))}
+	}
 	switch logical := node.LogicalType().(type) {
 	case parquetschema.ListLogicalType:
-		return named(schema.List)
+		return schema.Type{Name: schema.List}
 	case parquetschema.MapLogicalType:
-		return named(schema.Map)
-	case parquetschema.StringLogicalType:
-		return named("string")
-	case parquetschema.DateLogicalType:
-		return named("date")
-	case parquetschema.DecimalLogicalType:
-		return named(fmt.Sprintf("decimal(%d, %d)", logical.Precision(), logical.Scale()))
-	case parquetschema.TimestampLogicalType:
-		if logical.TimeUnit() != parquetschema.TimeUnitMicros {
-			return named(logical.String())
-		} else if logical.IsAdjustedToUTC() {
-			return named("timestamptz")
-		}
-		return named("timestamp")
-	case parquetschema.IntLogicalType:
-		if !logical.IsSigned() && logical.BitWidth() >= 32 {
-			return named(logical.String())
-		}
+		return schema.Type{Name: schema.Map}
 	case parquetschema.NoLogicalType, nil:
+		return schema.Type{Name: schema.Struct}
 	default:
-		return named(logical.String())
+		return schema.Type{Name: logical.String()}
 	}
-	leaf, isLeaf := node.(*parquetschema.PrimitiveNode)
-	if !isLeaf {
-		return named(schema.Struct)
-	}
-	if name, plain := plainTypes[leaf.PhysicalType()]; plain {
-		return named(name)
-	}
-	return named(leaf.PhysicalType().String())
 }

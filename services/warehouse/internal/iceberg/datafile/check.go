@@ -1,7 +1,6 @@
 package datafile
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -118,7 +117,7 @@ func (c check) field(node pq.Node, name string, field schema.Field, mapping []sc
 		if leaf.PhysicalType() == parquet.Types.Int96 {
 			return field.Type.Name == "timestamptz" && fitsNanoseconds(c.Delta.Bounds(c.file, names))
 		}
-		return schema.Promotes(typeOf(leaf), field.Type)
+		return schema.Promotes(schema.OfParquet(leaf), field.Type)
 	}
 	if kindOf(node) != field.Type.Name {
 		return false
@@ -141,34 +140,4 @@ func fitsNanoseconds(bounds delta.Bounds) bool {
 	high, hasHigh := bounds.High.(delta.Timestamp)
 	first, last := time.Date(1678, 1, 1, 0, 0, 0, 0, time.UTC), time.Date(2262, 1, 1, 0, 0, 0, 0, time.UTC)
 	return bounds.OnlyNulls || hasLow && hasHigh && low.Time().After(first) && high.Time().Before(last)
-}
-
-var plainTypes = map[parquet.Type]string{
-	parquet.Types.Boolean: "boolean", parquet.Types.Int32: "int", parquet.Types.Int64: "long",
-	parquet.Types.Float: "float", parquet.Types.Double: "double", parquet.Types.ByteArray: "binary",
-}
-
-// typeOf gives a type without a name for a column that Iceberg's writers would not have written so.
-func typeOf(leaf *pq.PrimitiveNode) (t schema.Type) {
-	switch logical := leaf.LogicalType().(type) {
-	case pq.NoLogicalType, nil:
-		t.Name = plainTypes[leaf.PhysicalType()]
-	case pq.IntLogicalType:
-		if logical.IsSigned() {
-			t.Name = plainTypes[leaf.PhysicalType()]
-		}
-	case pq.StringLogicalType:
-		t.Name = "string"
-	case pq.DateLogicalType:
-		t.Name = "date"
-	case pq.DecimalLogicalType:
-		t.Name = fmt.Sprintf("decimal(%d, %d)", logical.Precision(), logical.Scale())
-	case pq.TimestampLogicalType:
-		if logical.TimeUnit() == pq.TimeUnitMicros && logical.IsAdjustedToUTC() {
-			t.Name = "timestamptz"
-		} else if logical.TimeUnit() == pq.TimeUnitMicros {
-			t.Name = "timestamp"
-		}
-	}
-	return t
 }

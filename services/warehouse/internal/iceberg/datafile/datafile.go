@@ -77,10 +77,22 @@ func (t Table) Fits(file delta.File, footer *Footer) bool {
 			return false
 		case node != nil && file.Partition[place] == nil && !footer.allNull[node.Name()]: // The log reads an empty string as NULL.
 			return false
+		case t.Fields[index].Type.Name == "double" && losesDigits(file.Partition[place], node):
+			return false
 		}
 	}
 	c := check{Table: t, file: file, byID: slices.ContainsFunc(children(footer.root), hasAnyID)}
 	return c.members(footer.root, t.Fields, t.Mapping, nil)
+}
+
+// losesDigits reports whether a reader would get a DOUBLE partition value in 32 bits: from a file
+// that was written before the column was widened, or from the manifest, as PyIceberg does.
+func losesDigits(value delta.Value, node pq.Node) bool {
+	if leaf, isLeaf := node.(*pq.PrimitiveNode); isLeaf && schema.OfParquet(leaf).Name == "double" {
+		return false
+	}
+	number, _ := value.(float64)
+	return float64(float32(number)) != number
 }
 
 // isReachable reports whether a file has a URL that every S3 client can follow.

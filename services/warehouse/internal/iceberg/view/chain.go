@@ -35,6 +35,10 @@ type chain struct {
 	// manifests are those of the last snapshot.
 	manifests []*written
 	snapshots []Snapshot
+	// afterGap is the index of the first snapshot since a version was last left out.
+	afterGap int
+	// inGap is set until there is that snapshot.
+	inGap bool
 }
 
 func (v *Viewer) newChain(id string, history []delta.Transition) *chain {
@@ -62,6 +66,9 @@ func (c *chain) advance(ctx context.Context, latest *delta.Snapshot, versions []
 		}
 		if err != nil && (remaining == 0 || !isLasting(err)) {
 			return err
+		}
+		if c.inGap = err != nil; c.inGap {
+			c.afterGap = len(c.snapshots)
 		}
 	}
 	return nil
@@ -100,7 +107,7 @@ func (c *chain) describe(latest delta.Transition) (*View, error) {
 		Specs: c.shapes.specsUnder(current), DefaultSpecID: current.specID, LastPartitionID: firstPartitionID + len(c.shapes.partitionIDs) - 1,
 		SortOrders: []SortOrder{{Fields: []json.RawMessage{}}},
 	}}
-	view.Metadata.setSnapshots(slices.Clone(c.snapshots))
+	view.Metadata.setSnapshots(slices.Clone(c.snapshots), c.afterGap)
 	for _, file := range c.live {
 		view.Sources[c.placed[file.ID()].data.URL] = file.Path
 	}
@@ -111,9 +118,10 @@ func (c *chain) describe(latest delta.Transition) (*View, error) {
 	return view, err
 }
 
-func (m *Metadata) setSnapshots(snapshots []Snapshot) {
+// setSnapshots starts the log after the last gap, or a read at a time within that would get the rows from before it.
+func (m *Metadata) setSnapshots(snapshots []Snapshot, afterGap int) {
 	m.Snapshots = snapshots
-	for _, snapshot := range snapshots {
+	for _, snapshot := range snapshots[afterGap:] {
 		m.SnapshotLog = append(m.SnapshotLog, LogEntry{SnapshotID: snapshot.ID, Millis: snapshot.Millis})
 		m.CurrentSnapshotID, m.Refs = &snapshot.ID, map[string]Ref{"main": {SnapshotID: snapshot.ID, Type: "branch"}}
 	}

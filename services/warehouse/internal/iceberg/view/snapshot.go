@@ -46,10 +46,11 @@ type change struct {
 }
 
 // snapshot adds the snapshot that has the given files, unless the last one has them and no client awaits a new one.
+// A version that ends a gap always has one, so that a vacuum does not change which snapshot is current.
 func (c *chain) snapshot(version delta.Transition, files []*manifest.File) error {
 	id, chosen := c.snapshotID(version)
 	next := &change{id: id, sequence: version.Version + 1, shape: c.shapes.of[version.Table]}
-	if next.compare(c.manifests, files); len(next.drafts) == 0 && !chosen {
+	if next.compare(c.manifests, files); len(next.drafts) == 0 && !chosen && !c.inGap {
 		return nil
 	}
 	next.mergeSmall()

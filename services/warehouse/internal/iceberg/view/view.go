@@ -55,9 +55,6 @@ func (v *Viewer) Load(ctx context.Context, id string, snapshot *delta.Snapshot) 
 	if err := snapshot.CheckRead(); err != nil {
 		return nil, err
 	}
-	if err := lake.Fetch(ctx, v.disk, snapshot.Path); err != nil { // A table in a mapped bucket needs its footers read too.
-		return nil, err
-	}
 	r := v.remembered(id)
 	r.mu.Lock()
 	defer r.mu.Unlock()
