@@ -20,8 +20,7 @@ func jobTools() []tool {
 		{name: "delete_job", effect: destroys, finder: "list_jobs", about: "Delete a job.", takes: []field{job}, run: post(jobsRoute + "/delete")},
 		{
 			name: "run_job", effect: runsCode, openWorld: true, finder: "list_jobs", about: "Start a run of a job, without waiting for it. Follow it with get_run, and then call get_run_output.",
-			takes: []field{job, texts("python_params", "Arguments for Python tasks.").maybe(), dictionary("notebook_params", "Widget values for notebooks.", text("", "")).maybe(),
-				texts("dbt_commands", "Commands for dbt tasks, in place of their own.").maybe()},
+			takes: []field{job, texts("python_params", "Arguments for Python tasks.").maybe(), dictionary("notebook_params", "Widget values for notebooks.", text("", "")).maybe()},
 			gives: []field{run}, run: post(jobsRoute + "/run-now"),
 		},
 		{
