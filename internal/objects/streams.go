@@ -2,7 +2,6 @@ package objects
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"google.golang.org/grpc"
@@ -58,7 +57,7 @@ func upload[Request, Reply any](
 		err = stream.Send(message(nil, false, body.Trailer()))
 	}
 	// Send gives io.EOF itself once the service has refused, and the reply says why.
-	if err != nil && !errors.Is(err, io.EOF) { //nolint:errorlint // An error that only wraps EOF is the body's.
+	if err != nil && err != io.EOF { //nolint:errorlint // An error that only wraps EOF is the body's.
 		return nil, err
 	}
 	return stream.CloseAndRecv()

@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"errors"
 	"hash"
 	"io"
 	"sync"
@@ -79,7 +78,7 @@ func copyBlock(target io.Writer, source io.Reader) (*block, error) {
 }
 
 func unlessEOF(err error) error {
-	if errors.Is(err, io.EOF) { //nolint:errorlint // An error that only wraps EOF is a body that was cut short.
+	if err == io.EOF { //nolint:errorlint // An error that only wraps EOF is a body that was cut short.
 		return nil
 	}
 	return err

@@ -62,9 +62,10 @@ func (c *namespaceClone) cloneDefinition(kind syntax.ObjectKind, source *metasto
 		return sqlerr.Missing(c.statement.Pos(), "the CLONE of a %s that holds a %s, as %s is", c.statement.Kind, kind, Spell(full...))
 	}
 	body, err := cloners[kind](source)
-	if kind == syntax.StreamObject {
+	switch kind {
+	case syntax.StreamObject:
 		body, err = c.restartedStream(body)
-	} else if kind == syntax.PipeObject {
+	case syntax.PipeObject:
 		body, err = c.movedPipe(body)
 	}
 	if err != nil || body == "" {
